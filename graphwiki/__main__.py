@@ -1,0 +1,3 @@
+from graphwiki.cli import main
+
+main()

@@ -1,0 +1,101 @@
+"""MkDocs, with the Python-Markdown extensions that its sites commonly use."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from graphwiki.dialects.dialect import Dialect, Fields, read_config
+from graphwiki.dialects.rewriting import INCLUDE_SCHEME, blanked, empty_tag, rewrite
+from graphwiki.dialects.slugs import folder_route, html_route, unmarked_slug, url_path
+from graphwiki.model import joined, without_suffix
+
+_ICON = re.compile(r"(?<![\w:]):[a-z][a-z0-9_+-]*+:(?![\w:])")
+_BLOCK_OPENER = re.compile(r"""( *+)(!!!|\?\?\?\+?|===[!+]*+) ++(?=\S)[^"]*+(?:"(.*)")?""")
+_FENCE_LINE = re.compile(r" *+(`{3,}+|~{3,}+)([^`]*+)$")
+_SYNTAX = r"^[ \t]*+-++8<-++ ++[\"'](?P<snippet>[^\"'\n]++)[\"']|<\w++[^<>]{0,300}? markdown\b[^<>]{0,300}+>"
+
+
+def _unicode_slug(heading: str) -> str:
+    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", _ICON.sub("", heading)).strip().lower())
+
+
+def _ascii_slug(heading: str) -> str:
+    return _unicode_slug(unicodedata.normalize("NFKD", heading).encode("ascii", "ignore").decode())
+
+
+def _pymdownx_slug(heading: str) -> str:
+    return unmarked_slug(_ICON.sub("", heading).strip())
+
+
+def _directory_route(path: str, fields: Fields) -> str:
+    return folder_route(without_suffix(path), "index", "readme")
+
+
+def _without_block_indents(text: str) -> str:
+    """Bring what admonitions and tabs hold out to their own level, where it is not taken for code."""
+    lines: list[str] = []
+    open_blocks: list[int] = []
+    fence = heading = ""
+    for written in text.split("\n"):
+        line = written.expandtabs(4)
+        while open_blocks and line.strip() and not line.startswith(" " * open_blocks[-1]):
+            open_blocks.pop()
+        if fence_line := _FENCE_LINE.match(line):
+            closes = fence and fence_line[1].startswith(fence) and not fence_line[2].strip()
+            fence = "" if closes else fence or fence_line[1]
+        opener = None if fence else _BLOCK_OPENER.match(line)
+        if opener:
+            title = opener[3] or ""
+            tab_ids = (title, f"{heading} {title}") if opener[2].startswith("=") else ()
+            line = opener[1] + title + "".join(empty_tag("id", _pymdownx_slug(name)) for name in tab_ids)
+        elif not fence and line.startswith("#"):
+            heading = line.partition(" {")[0].partition(" <")[0].strip("# ")
+        lines.append(line[4 * len(open_blocks) :])
+        if opener:
+            open_blocks.append(len(opener[1]) + 4)
+    return "\n".join(lines)
+
+
+def _plain(match: re.Match[str]) -> str:
+    if match["snippet"]:
+        return empty_tag("href", INCLUDE_SCHEME + match["snippet"].partition(":")[0])
+    anchor = re.search(r"""\bid=["']([^"'\n]+)""", match[0])
+    return (empty_tag("id", anchor[1]) if anchor else "") + blanked(match)
+
+
+def _prepare(text: str) -> str:
+    return rewrite(_without_block_indents(text), _SYNTAX, _plain)
+
+
+def _configure(dialect: Dialect, marker: Path) -> Dialect:
+    config = read_config(marker)
+    keys = dict(re.findall(r"""(?m)^(\w+): *["']?([^\s"'#]+)""", config))
+    toc = re.search(r"(?m)^( *)(?:- )?toc: *\n((?:\1  .*\n?|\n)*)", config)
+    slugify = toc[2] if toc else ""
+    slug = _pymdownx_slug if "pymdownx" in slugify else _unicode_slug if "unicode" in slugify else _ascii_slug
+    return replace(
+        dialect,
+        content=joined("", keys.get("docs_dir", "docs")),
+        base=url_path(keys.get("site_url", "")),
+        route=html_route if keys.get("use_directory_urls", "").lower() == "false" else _directory_route,
+        slug=slug,
+    )
+
+
+MKDOCS = Dialect(
+    name="mkdocs",
+    markers=("mkdocs.yml", "mkdocs.yaml"),
+    telltale=r"^(?:!!!|\?\?\?) \w",
+    configure=_configure,
+    content="docs",
+    route=_directory_route,
+    links_are_urls=True,
+    generated_routes=r"sitemap\.xml|feed_\w+\.\w+",
+    slug=_ascii_slug,
+    repeat_separator="_",
+    explicit_ids=True,
+    generated_anchors=r"__(?:tabbed|codelineno|span)[_-].+|fn(?:ref)?:.+",
+    prepare=_prepare,
+)

@@ -1,0 +1,57 @@
+"""Tools for rewriting a dialect's syntax outside code, without moving any line."""
+
+import html
+import re
+from collections.abc import Callable
+from functools import cache
+
+REF_SCHEME = "graphwiki-ref:"
+INCLUDE_SCHEME = "graphwiki-include:"
+CODE_SCHEME = "graphwiki-code:"
+
+# An unclosed fence runs to the end and a span is bounded, so no text makes these backtrack far.
+_FENCE = (
+    r"(?P<fenced>^(?P<indent>[ \t]*+)(?:>[ \t>]*+|[-*+] ++|\d++\. ++)?"
+    r"(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)(?P<info>.*+)"
+    r"(?:\n(?![ \t>]*+(?P=fence)[`~]*+[ \t]*+$).*+)*+(?:\n.*+)?)"
+)
+_SPAN = r"(?P<span>(?<![`\\])(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,400}?(?<!`)(?P=ticks)(?!`))"
+
+Replace = Callable[[re.Match[str]], str]
+
+
+def unchanged(match: re.Match[str]) -> str:
+    return match[0]
+
+
+@cache
+def _outside_code(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"{_FENCE}|{_SPAN}|{pattern}", re.MULTILINE)
+
+
+def rewrite(text: str, pattern: str, replace: Replace, *, fences: Replace = unchanged) -> str:
+    """Replace each match of `pattern` that is not in a fenced block or a code span."""
+
+    def dispatch(match: re.Match[str]) -> str:
+        if match["fenced"]:
+            return fences(match)
+        return match[0] if match["span"] else replace(match)
+
+    return _outside_code(pattern).sub(dispatch, text)
+
+
+def blanked(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
+
+
+def empty_tag(attribute: str, value: str) -> str:
+    """An anchor or a link with no text. The closing tag keeps it from opening an HTML block."""
+    return f'<a {attribute}="{html.escape(value)}"></a>'
+
+
+def without_directives(text: str) -> str:
+    """Reduce the `:::note[Title]` lines around an aside to their title."""
+    if ":::" not in text:
+        return text
+    directive = r"^[ \t]*+:{3,}+\w*+(?:\[(?P<bracketed>.*)\]|\{.*\})?(?P<title>.*)"
+    return rewrite(text, directive, lambda match: (match["bracketed"] or match["title"]).strip())

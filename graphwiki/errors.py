@@ -1,0 +1,45 @@
+"""The errors that callers catch. Each message gives the cause and the next thing to try."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class GraphwikiError(Exception):
+    """Base of every error that graphwiki raises on purpose."""
+
+    def __init__(self, message: str, suggestions: Iterable[str] = ()) -> None:
+        self.suggestions = list(suggestions)
+        if self.suggestions:
+            message += f" Did you mean: {', '.join(self.suggestions)}?"
+        super().__init__(message)
+
+
+class NoWikiError(GraphwikiError):
+    """The folder is missing or holds no Markdown."""
+
+
+class NotFoundError(GraphwikiError, LookupError):
+    """Nothing, or more than one thing, goes by that name."""
+
+
+class BadRequestError(GraphwikiError, ValueError):
+    """An argument or a setting is not valid, or is past a limit."""
+
+
+class UnreadableError(GraphwikiError):
+    """A file cannot be served."""
+
+
+class DamagedCacheError(GraphwikiError):
+    """Cached data does not read back, and has to be rebuilt."""
+
+
+@contextmanager
+def panics_as_value_errors() -> Iterator[None]:
+    """Make a Rust library's panic, which is not an `Exception`, catchable as one."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":
+            raise ValueError(str(error)) from error
+        raise

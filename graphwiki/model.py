@@ -1,0 +1,174 @@
+"""What reading a page yields: frozen data that knows nothing of other pages."""
+
+import enum
+import posixpath
+
+from msgspec import Struct
+
+PAGE_SUFFIXES = (".md", ".mdx", ".markdown")
+FOLDER_PAGE_NAMES = ("index", "_index", "readme")
+ENTRY_PAGE_NAMES = (*FOLDER_PAGE_NAMES, "home")
+_NAVIGATION_NAMES = ("summary", "_sidebar", "_footer", "_navbar")
+_HOUSEKEEPING_PATHS = ("_log.md", "log.md", "_lint_report.md")
+
+
+def is_page_name(name: str) -> bool:
+    return name.lower().endswith(PAGE_SUFFIXES)
+
+
+def without_suffix(path: str) -> str:
+    return path.rpartition(".")[0] if is_page_name(path) else path
+
+
+def file_stem(path: str) -> str:
+    return without_suffix(path.rpartition("/")[2])
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def joined(folder: str, path: str) -> str:
+    """The normalised path, which is "" for the root and starts with ".." outside it."""
+    result = posixpath.normpath(f"{folder or '.'}/{path}")
+    return "" if result == "." else result
+
+
+def is_under(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def is_navigation(path: str) -> bool:
+    return file_stem(path).lower() in _NAVIGATION_NAMES and not path.endswith("summary.md")
+
+
+def is_entry_page(path: str) -> bool:
+    return "/" not in path and file_stem(path).lower() in ENTRY_PAGE_NAMES
+
+
+def is_housekeeping(path: str) -> bool:
+    """Logs and reports name every page without saying anything of them."""
+    return path.lower() in _HOUSEKEEPING_PATHS
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """Base of the cached records: compact, and never part of a reference cycle."""
+
+
+class LinkStyle(enum.IntEnum):
+    MARKDOWN = 0
+    """A path or URL, in Markdown or HTML."""
+    WIKI = 1
+    RELATED = 2
+    REF = 3
+    """A generator's own reference to a source file, such as Hugo's `ref`."""
+    INCLUDE = 4
+    """Another file, rendered as part of this page."""
+
+
+class Link(Record, frozen=True):
+    target: str
+    """As written, fragment included."""
+    style: LinkStyle
+    line: int
+    text: str = ""
+    passage: int = 0
+
+
+class Problem(Record, frozen=True):
+    line: int
+    message: str
+
+
+class Wiring(Record, frozen=True):
+    """Where a page points, and what in it can be pointed at."""
+
+    links: tuple[Link, ...]
+    external_links: int
+    anchors: tuple[str, ...]
+
+
+class CodeBlock(Record, frozen=True):
+    language: str
+    text: str
+    offset: int
+    """Where the block stands in its passage's prose."""
+    source: str = ""
+    """The file that a generator would paste here. The block then has no text."""
+
+    def fenced(self) -> str:
+        fence = "```"
+        while fence in self.text:
+            fence *= 2
+        return f"{fence}{self.language}\n{self.text}\n{fence}" if self.text else ""
+
+
+class Passage(Record, frozen=True):
+    """The text under one heading, without markup."""
+
+    headings: tuple[str, ...]
+    """From the outermost heading down to its own. Empty above the first heading."""
+    level: int
+    anchor: str
+    line: int
+    prose: str
+    code: tuple[CodeBlock, ...]
+
+    @property
+    def heading(self) -> str:
+        return self.headings[-1] if self.headings else ""
+
+    @property
+    def text(self) -> str:
+        """The prose with the code blocks in their places."""
+        pieces, start = [], 0
+        for block in self.code:
+            pieces += [self.prose[start : block.offset].strip(), block.fenced()]
+            start = block.offset
+        pieces.append(self.prose[start:].strip())
+        return "\n\n".join(filter(None, pieces))
+
+
+class Term(Record, frozen=True):
+    """A glossary entry."""
+
+    name: str
+    other_names: tuple[str, ...]
+    """Its abbreviation or expansion."""
+    definition: str
+    path: str
+    heading: str
+    anchor: str
+    line: int
+    links: tuple[Link, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.other_names)
+
+
+class Page(Record, frozen=True):
+    """The part of a page that stays in memory. Its wiring and passages are read when needed."""
+
+    path: str
+    title: str
+    type: str
+    tags: tuple[str, ...]
+    aliases: tuple[str, ...]
+    summary: str
+    headings: tuple[str, ...]
+    routes: tuple[str, ...]
+    """Its URL below the site's base, then the URLs that redirect to it. Empty outside the site."""
+    is_draft: bool
+    is_link_list: bool
+    terms: tuple[Term, ...]
+    problems: tuple[Problem, ...]
+    """What is wrong with its frontmatter."""
+
+    @property
+    def section(self) -> str:
+        return folder_of(self.path)
+
+    @property
+    def ranks_last(self) -> bool:
+        return self.is_draft or is_housekeeping(self.path)

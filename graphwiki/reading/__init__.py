@@ -1,0 +1,1 @@
+"""Files to pages: scanning, frontmatter, Markdown and glossaries."""

@@ -1,0 +1,115 @@
+"""One file's text to everything that is known of it as a page."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphwiki.dialects.dialect import Dialect, Fields
+from graphwiki.dialects.mdx import prepare_mdx
+from graphwiki.dialects.site import Site
+from graphwiki.model import (
+    ENTRY_PAGE_NAMES,
+    Link,
+    LinkStyle,
+    Page,
+    Passage,
+    Term,
+    Wiring,
+    file_stem,
+    folder_of,
+    is_under,
+    joined,
+)
+from graphwiki.reading.frontmatter import Frontmatter, split_frontmatter
+from graphwiki.reading.glossary import GlossaryReader, is_glossary_name, page_as_term
+from graphwiki.reading.markdown import MarkdownReader
+from graphwiki.text import clipped, composed
+
+_TITLE_CHARS = 300
+_SUMMARY_CHARS = 200
+_PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
+_LINE_OF_LINKS = re.compile(r"[^\w\[]*+(?:\d++\.[^\w\[]*+)?\[|\s*+<Link")
+
+
+class ParsedPage(NamedTuple):
+    page: Page
+    wiring: Wiring
+    passages: list[Passage]
+
+
+def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = ()) -> ParsedPage:
+    """Parse a page. `glossaries` are files and folders that hold terms whatever their names."""
+    dialect = site.dialect_of(path)
+    front, body = split_frontmatter(composed(text))
+    fields = front.scalars()
+    if dialect.prepare:
+        body = dialect.prepare(body)
+    if dialect.all_mdx or path.lower().endswith(".mdx"):
+        body = prepare_mdx(body)
+
+    stem = composed(file_stem(path))
+    is_glossary = path in glossaries or any(map(is_glossary_name, (stem, fields.get("type", ""), fields.get("title", ""))))
+    in_glossary = is_glossary_name(folder_of(path).rpartition("/")[2]) or any(
+        is_under(folder_of(path), folder) for folder in glossaries
+    )
+    reader = (GlossaryReader if is_glossary and not in_glossary else MarkdownReader)(body, dialect)
+
+    first_h1 = next((passage.heading for passage in reader.passages if passage.level == 1), "")
+    title = clipped(fields.get("title") or first_h1 or stem, _TITLE_CHARS)
+    aliases = () if dialect.aliases_redirect else tuple(front.items("aliases", "alias"))
+    terms: Iterator[Term] = iter(())
+    if isinstance(reader, GlossaryReader):
+        terms = reader.terms(path)
+    elif in_glossary:
+        terms = page_as_term(path, title, aliases, reader)
+
+    content_path = site.in_content(path)
+    page = Page(
+        path=path,
+        title=title,
+        type=clipped(fields.get("type") or (path.partition("/")[0] if "/" in path else ""), _TITLE_CHARS),
+        tags=_tags([*front.items("tags", "tag"), *reader.tags]),
+        aliases=aliases,
+        summary=clipped(fields.get("description") or _opening(reader.passages), _SUMMARY_CHARS),
+        headings=tuple(clipped(passage.heading, _TITLE_CHARS) for passage in reader.passages if passage.heading),
+        routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
+        is_draft=fields.get("draft", "").lower() == "true"
+        or bool(dialect.unpublished and re.search(dialect.unpublished, content_path or "")),
+        is_link_list=_is_link_list(stem, body, reader.links),
+        terms=tuple(terms),
+        problems=front.problems,
+    )
+    wiring = Wiring((*front.related_links(), *reader.links), reader.external_links, tuple(reader.anchors.ids))
+    return ParsedPage(page, wiring, reader.passages)
+
+
+def _tags(written: list[str]) -> tuple[str, ...]:
+    tags = (tag.strip("# ").lower() for item in written for tag in item.split(" #"))
+    return tuple(dict.fromkeys(tag[:_TITLE_CHARS] for tag in tags if tag))
+
+
+def _opening(passages: list[Passage]) -> str:
+    """The first paragraph that reads as a sentence, else the first text of any kind."""
+    for passage in passages[:3]:
+        for paragraph in _PARAGRAPH.finditer(passage.prose, 0, 5_000):
+            if len(paragraph[1]) > 40 or paragraph[1].rstrip().endswith((".", "。", "!", "?")):
+                return paragraph[1]
+    return next((passage.prose.lstrip("-| ") for passage in passages if passage.prose), "")
+
+
+def _routes(content_path: str, fields: Fields, front: Frontmatter, dialect: Dialect) -> tuple[str, ...]:
+    route = dialect.route(content_path, fields)
+    redirects = front.items("aliases") if dialect.aliases_redirect else []
+    beside = folder_of(route.rstrip("/"))
+    return (route, *(joined("" if alias.startswith("/") else beside, alias) for alias in redirects))
+
+
+def _is_link_list(stem: str, body: str, links: list[Link]) -> bool:
+    """Whether most of the text is on lines that open with a link to another page."""
+    linking = {link.line for link in links if link.style != LinkStyle.INCLUDE and link.target[:1] != "#"}
+    fewest = 1 if stem.lower() in ENTRY_PAGE_NAMES else 5
+    if len(linking) < fewest or len(linking) * 1_000 < len(body):
+        return False
+    lines = {number: line for number, line in enumerate(body.split("\n"), 1) if line and line[0] != "#"}
+    listed = [line for number, line in lines.items() if number in linking and _LINE_OF_LINKS.match(line)]
+    return len(listed) >= fewest and sum(map(len, listed)) >= 0.6 * sum(map(len, lines.values()))

@@ -1,0 +1,55 @@
+"""The nearest names to one that was not found."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from jellyfish import levenshtein_distance
+
+from graphwiki.text import loose
+
+_LONGEST_NAME = 100
+_FULL_SCAN_NAMES = 1_000
+_END_CHARS = 4
+
+
+class Suggester:
+    """Finds near names among many. Each name stands for a value, such as a page's path."""
+
+    def __init__(self, named_values: Iterable[tuple[str, str]]) -> None:
+        self._values: dict[str, list[str]] = defaultdict(list)
+        for name, value in named_values:
+            self._values[loose(name[:_LONGEST_NAME])].append(value)
+        self._by_ends: dict[str, list[str]] = defaultdict(list)
+        if len(self._values) > _FULL_SCAN_NAMES:
+            for key in self._values:
+                for end in _ends(key):
+                    self._by_ends[end].append(key)
+
+    def nearest(self, name: str, limit: int = 5, *, partial: bool = True) -> list[str]:
+        """Values whose names are a few edits from `name`, then with `partial` those that contain it."""
+        wanted = loose(name[:_LONGEST_NAME])
+        ranked = sorted(self._within_reach(wanted))
+        if partial and len(wanted) >= 3:
+            ranked += sorted((len(key), key) for key in self._values if wanted in key)
+        values = (value for _, key in ranked[: limit * 2] for value in self._values[key])
+        return list(dict.fromkeys(values))[:limit]
+
+    def _within_reach(self, wanted: str) -> Iterator[tuple[int, str]]:
+        reach = 1 if len(wanted) < 5 else 2 if len(wanted) < 12 else 3
+        # A slip seldom spoils both ends of a name, so a long list is searched by its ends.
+        near_ends = (key for end in _ends(wanted) for key in self._by_ends.get(end, ()))
+        letters = set(wanted)
+        for key in set(near_ends) if self._by_ends else self._values:
+            if abs(len(key) - len(wanted)) <= reach and len(letters.symmetric_difference(key)) <= 2 * reach:
+                distance = levenshtein_distance(wanted, key)
+                if distance <= reach and distance < len(wanted):
+                    yield distance, key
+
+
+def _ends(key: str) -> tuple[str, str]:
+    length = min(_END_CHARS, len(key) // 3)
+    return f"{key[:length]}<", f">{key[len(key) - length :]}"
+
+
+def nearest(name: str, names: Iterable[str], limit: int = 5, *, partial: bool = True) -> list[str]:
+    return Suggester((each, each) for each in names).nearest(name, limit, partial=partial)

@@ -1,0 +1,62 @@
+"""Small operations on plain text."""
+
+import re
+import unicodedata
+
+UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
+"""Thai, Lao, kana, Han and Hangul, as ranges for a character class: scripts whose words run together."""
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n(?=\n| *- | *\d+\. |\||```)")
+_LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """The form in which names are compared: letter case and Unicode form make no difference."""
+    return text.lower() if text.isascii() else composed(text.casefold())
+
+
+def loose(text: str) -> str:
+    """A name without case, spaces or punctuation."""
+    name = folded(text)
+    return "".join(filter(str.isalnum, name)) or name.strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clipped(text: str, limit: int) -> str:
+    """One line of about `limit` characters at most, cut at a word's end."""
+    line = one_line(text[: limit * 4])
+    if len(line) <= limit:
+        return line
+    end = line.rfind(" ", limit // 2, limit)
+    return line[: end if end > 0 else limit - 1].rstrip(" ,;:|") + "…"
+
+
+def sentences(prose: str) -> list[str]:
+    """The sentences, list items and table rows of a passage, without their bullets."""
+    pieces = (_LEADING_MARK.sub("", piece).rstrip(" |\n") for piece in _SENTENCE_END.split(prose))
+    return [piece for piece in pieces if piece]
+
+
+def around(text: str, position: int, limit: int) -> str:
+    """Like `clipped`, but starting late enough to show what stands at `position`."""
+    if len(text) <= limit or position < limit * 2 // 3:
+        return clipped(text, limit)
+    earliest = min(position - limit // 4, len(text) - limit)
+    return "…" + clipped(text[max(text.find(" ", earliest, position), earliest) :], limit)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or break a UTF-8 stream."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
