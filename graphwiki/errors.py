@@ -8,6 +8,7 @@ class GraphwikiError(Exception):
     """Base of every error that graphwiki raises on purpose."""
 
     def __init__(self, message: str, suggestions: Iterable[str] = ()) -> None:
+        self.cause = message
         self.suggestions = list(suggestions)
         if self.suggestions:
             message += f" Did you mean: {', '.join(self.suggestions)}?"

@@ -146,12 +146,17 @@ class Term(Record, frozen=True):
     def names(self) -> tuple[str, ...]:
         return (self.name, *self.other_names)
 
+    @property
+    def node(self) -> str:
+        return f"term:{self.name}"
+
 
 class Page(Record, frozen=True):
     """The part of a page that stays in memory. Its wiring and passages are read when needed."""
 
     path: str
     title: str
+    title_line: int
     type: str
     tags: tuple[str, ...]
     aliases: tuple[str, ...]

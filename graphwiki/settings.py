@@ -11,9 +11,12 @@ import msgspec
 from msgspec import Struct
 
 from graphwiki.errors import BadRequestError
+from graphwiki.model import joined
 from graphwiki.suggest import nearest
+from graphwiki.text import printable
 
 SETTINGS_FILE = "graphwiki.toml"
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 LANGUAGES = {
     "ar": "arabic", "da": "danish", "de": "german", "el": "greek", "en": "english", "es": "spanish",
     "fi": "finnish", "fr": "french", "hu": "hungarian", "it": "italian", "nl": "dutch", "no": "norwegian",
@@ -40,6 +43,10 @@ class Settings(Struct, frozen=True):
     synonyms: dict[str, str | tuple[str, ...]] = {}
     lint: LintSettings = LintSettings()
 
+    @property
+    def glossaries(self) -> tuple[str, ...]:
+        return tuple(joined("", path.replace("\\", "/")) for path in as_tuple(self.glossary))
+
 
 def as_tuple(value: str | tuple[str, ...]) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else value
@@ -52,7 +59,7 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
         BadRequestError: The file or a value is not valid.
     """
     given = {key: value for key, value in overrides.items() if value is not None}
-    values = {"name": root.name, **_read_settings_file(root), **given}
+    values = {"name": printable(root.name), **_read_settings_file(root), **given}
     _refuse_unknown_keys(values, Settings)
     if isinstance(values.get("lint"), dict):
         _refuse_unknown_keys(values["lint"], LintSettings)
@@ -60,13 +67,17 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
         settings = msgspec.convert(values, Settings)
     except msgspec.ValidationError as error:
         raise BadRequestError(f"Bad setting in {SETTINGS_FILE} or the arguments: {error}.") from error
-    if settings.base_url and not re.fullmatch(r"https?://[^\s/?#\[\]]+(/[^\s?#]*)?", settings.base_url):
-        raise BadRequestError(f"base_url must look like https://host/path, not {settings.base_url!r}.")
     language = settings.language.lower()
     language = LANGUAGES.get(language.partition("-")[0], language)
     if language not in LANGUAGES.values():
         raise BadRequestError(f"Unknown language {language!r}. Known: {', '.join(LANGUAGES.values())}.")
-    return msgspec.structs.replace(settings, language=language, base_url=settings.base_url.rstrip("/"))
+    return msgspec.structs.replace(settings, language=language, base_url=checked_base_url(settings.base_url))
+
+
+def checked_base_url(url: str) -> str:
+    if url and not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url):
+        raise BadRequestError(f"The base URL must look like https://host/path, not {url!r}.")
+    return url.rstrip("/")
 
 
 def _read_settings_file(root: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n(?=\n| *- | *\d+\. |\||```)")
 _LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def composed(text: str) -> str:
@@ -55,8 +55,26 @@ def around(text: str, position: int, limit: int) -> str:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal or break a UTF-8 stream."""
-    return _CONTROL.sub("\ufffd", text)
+    return CONTROL.sub("\ufffd", text)
+
+
+def encodable(text: str) -> str:
+    """Without the lone surrogates that stand for bytes in a file name that is not UTF-8."""
+    return text.encode(errors="replace").decode()
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def sentence_at(prose: str, position: int, limit: int = 240) -> str:
+    """The sentence, list item or table row that holds `position`."""
+    start, end = max(position - 2 * limit, 0), position + 2 * limit
+    for boundary in _SENTENCE_END.finditer(prose, start, end):
+        if boundary.end() > position:
+            end = boundary.start()
+            break
+        start = boundary.end()
+    mark = _LEADING_MARK.match(prose[start:position])
+    start += mark.end() if mark else 0
+    return around(prose[start:end].rstrip(" |\n"), position - start, limit)

@@ -26,7 +26,9 @@ _PAGE_OR_ROUTE = re.compile(r"(?i)(?:^|/)[^./]*$|\.(?:mdx?|markdown|html)$")
 _ROUTE = re.compile(r"/(?:[^/]+/)*[^./]*")
 
 
-def choose_site(root: Path, pages: Sequence[str], read_start: Callable[[str], str], named: str = "") -> tuple[Site, str]:
+def choose_site(
+    root: Path, pages: Sequence[str], read_start: Callable[[str], str], named: str = ""
+) -> tuple[Site, str]:
     """The site that `root` is part of, and why: by its markers, else by a sample of its text.
 
     Raises:

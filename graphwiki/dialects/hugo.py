@@ -11,7 +11,9 @@ from graphwiki.dialects.rewriting import INCLUDE_SCHEME, REF_SCHEME, blanked, em
 from graphwiki.dialects.slugs import folder_route, unmarked_slug, url_path
 from graphwiki.model import folder_of, joined, without_suffix
 
-_SHORTCODE = r"\{\{[<%]\s*+(?P<closing>/)?\s*+(?P<name>[\w./-]++)(?P<arguments>(?:[^{}]|\{(?!\{)|\}(?!\}))*+)\}\}"
+_SHORTCODE = (
+    r"\{\{[<%]\s*+(?P<closing>/)?\s*+(?P<name>[\w./-]++)(?P<arguments>(?:[^{}]|\{(?!\{)|\}(?!\}))*+)\}\}"
+)
 _FIRST_ARGUMENT = re.compile(r"""["`]([^"`\n]*)|([^\s"`=>%]+)(?=[\s>%])""")
 _HOLDS_CODE = re.compile(r"code|highlight|mermaid|katex|math")
 
@@ -58,14 +60,19 @@ def _configure(dialect: Dialect, marker: Path) -> Dialect:
         dialect,
         content=joined("", keys.get("contentdir", "content")),
         base=url_path(keys.get("baseurl", "")),
-        generated_routes=dialect.generated_routes + (r"|(?:.*/)?\d{4}/.*|[a-z]{2}(?:[/-].*)?" if rerouted else ""),
+        generated_routes=dialect.generated_routes
+        + (r"|(?:.*/)?\d{4}/.*|[a-z]{2}(?:[/-].*)?" if rerouted else ""),
     )
 
 
 HUGO = Dialect(
     name="hugo",
     markers=(
-        *(f"{folder}hugo.{suffix}" for folder in ("", "config/_default/") for suffix in ("toml", "yaml", "json")),
+        *(
+            f"{folder}hugo.{suffix}"
+            for folder in ("", "config/_default/")
+            for suffix in ("toml", "yaml", "json")
+        ),
         "config/_default/config.toml",
         "config.toml",
     ),

@@ -20,7 +20,11 @@ class Anchors:
         """Take a heading's rendered text, and give its title and its id."""
         attributes = _ATTRIBUTE_LIST.search(written) if written.rstrip().endswith("}") else None
         explicit = attributes and _EXPLICIT_ID.search(attributes[0])
-        title = written[: attributes.start()] if attributes and (explicit or self._dialect.explicit_ids) else written
+        title = (
+            written[: attributes.start()]
+            if attributes and (explicit or self._dialect.explicit_ids)
+            else written
+        )
         if explicit and self._dialect.explicit_ids:
             self.ids.append(explicit[1])
             return one_line(title), explicit[1]

@@ -28,7 +28,9 @@ def read_text(root: Path, path: str, max_chars: int = -1) -> str:
             text = file.read(max_chars)
     except UnicodeDecodeError as error:
         byte, line = error.object[error.start], error.object.count(b"\n", 0, error.start) + 1
-        raise UnreadableError(f"The file is not UTF-8 (byte {byte:#x} on line {line}). Save it as UTF-8.") from error
+        raise UnreadableError(
+            f"The file is not UTF-8 (byte {byte:#x} on line {line}). Save it as UTF-8."
+        ) from error
     except FileNotFoundError:
         raise
     except OSError as error:

@@ -66,12 +66,17 @@ class Frontmatter:
         found: list[str] = []
         for value in (self.values[key] for key in keys if key in self.values):
             is_plain_string = isinstance(value, str) and not _WRITTEN_LINK.search(value)
-            found += islice(value.split(",") if is_plain_string else _flattened(value), limits.FRONTMATTER_ITEMS)
+            found += islice(
+                value.split(",") if is_plain_string else _flattened(value), limits.FRONTMATTER_ITEMS
+            )
         return [text for item in found if (text := one_line(item[: limits.YAML_CHARS // 10])) not in _NOTHING]
 
+    def position_of(self, key: str) -> int:
+        found = key in self.values and re.search(rf"""(?im)^["']?{key}\b""", self.source)
+        return found.end() if found else 0
+
     def related_links(self) -> Iterator[Link]:
-        key = re.search(r"(?im)^\W?related\b", self.source) if "related" in self.values else None
-        position = key.end() if key else 0
+        position = self.position_of("related")
         for item in self.items("related"):
             for written in [wiki or markdown for wiki, markdown in _WRITTEN_LINK.findall(item)] or [item]:
                 position = max(position, self.source.find(written, position) + 1)

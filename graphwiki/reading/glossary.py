@@ -43,8 +43,8 @@ class GlossaryReader(MarkdownReader):
     opening_marks = OPENING_MARKS | {"Strong": _BOLD, "TableHead": "\n" + _HEADER}
     closing_marks = CLOSING_MARKS | {"Strong": _BOLD_END, "TableCell": _CELL}
 
-    def __init__(self, body: str, dialect: Dialect) -> None:
-        super().__init__(body, dialect)
+    def __init__(self, body: str, dialect: Dialect, first_line: int) -> None:
+        super().__init__(body, dialect, first_line)
         self._marked = self.passages
         self.passages = [replace(passage, prose=_plain(passage.prose)) for passage in self._marked]
 
@@ -75,7 +75,9 @@ class GlossaryReader(MarkdownReader):
         links = tuple(self.links[number] for number in numbers if number < len(self.links))
         name, *others = _names(self._without_marks(entry.name), self._without_marks(entry.expansion))
         definition = _plain(marked).strip()
-        return Term(name, tuple(others), definition, path, passage.heading, passage.anchor, passage.line, links)
+        return Term(
+            name, tuple(others), definition, path, passage.heading, passage.anchor, passage.line, links
+        )
 
 
 def page_as_term(path: str, title: str, aliases: tuple[str, ...], reader: MarkdownReader) -> Iterator[Term]:
@@ -128,7 +130,9 @@ def _is_group(passage: Passage, entries: list[_Entry]) -> bool:
     opening = _plain(passage.prose[: _LONGEST_NAME + 10]).lstrip("- ")
     if passage.prose.startswith(_HEADER) or opening.startswith(_plain(entries[0].name).strip()):
         is_sentence = re.match(r"[^\n]*?" + _BOLD_END + r" [a-z]", passage.prose)
-        return not is_sentence and (len(entries) > 1 or folded(_plain(entries[0].name)) not in folded(passage.heading))
+        return not is_sentence and (
+            len(entries) > 1 or folded(_plain(entries[0].name)) not in folded(passage.heading)
+        )
     return len(entries) >= 5
 
 

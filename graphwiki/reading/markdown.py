@@ -28,7 +28,9 @@ OPENING_MARKS = {"TableRow": "\n|", "TableHead": "\n|", "TableCell": " ", "Defin
 CLOSING_MARKS = {"Paragraph": "\n\n", "Table": "\n\n", "TableCell": " |", "DefinitionListDefinition": "\n\n"}
 
 EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
-_INLINE_TAG = re.compile(r"(?<![^\s*_~=>])#((?:[\w/-]|[\u0300-\u036f\u0900-\u0dff\u2600-\u27bf\U0001f000-\U0001faff])++)")
+_INLINE_TAG = re.compile(
+    r"(?<![^\s*_~=>])#((?:[\w/-]|[\u0300-\u036f\u0900-\u0dff\u2600-\u27bf\U0001f000-\U0001faff])++)"
+)
 _CALLOUT = re.compile(r"\[![\w-]++\][+-]? *+")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^\n]*|""")
@@ -42,7 +44,7 @@ class MarkdownReader:
     opening_marks: Mapping[str, str] = OPENING_MARKS
     closing_marks: Mapping[str, str] = CLOSING_MARKS
 
-    def __init__(self, body: str, dialect: Dialect) -> None:
+    def __init__(self, body: str, dialect: Dialect, first_line: int) -> None:
         self.passages: list[Passage] = []
         self.links: list[Link] = []
         self.external_links = 0
@@ -57,7 +59,7 @@ class MarkdownReader:
         self._code: list[CodeBlock] = []
         self._trail: list[tuple[int, str]] = []
         self._heading_anchor = ""
-        self._heading_line = 1
+        self._heading_line = first_line
         self._open: list[tuple[int, Any, int]] = []
         """For each open element that is handled at its end: its first part, details and line."""
         self._list_numbers: list[int | None] = []
@@ -126,7 +128,9 @@ class MarkdownReader:
         if self._trail or self._prose or self._code:
             level, headings = self._trail[-1][0] if self._trail else 0, tuple(text for _, text in self._trail)
             prose, code = self._prose.rstrip(), tuple(self._code)
-            self.passages.append(Passage(headings, level, self._heading_anchor, self._heading_line, prose, code))
+            self.passages.append(
+                Passage(headings, level, self._heading_anchor, self._heading_line, prose, code)
+            )
         self._prose, self._code = "", []
 
     def _start_heading(self, details: Any, position: int) -> None:

@@ -6,7 +6,9 @@ from html import unescape
 
 _HIDDEN = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*+)([^<>]*+)>")
-_ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(
+    r"""\s(href|src|id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""", re.IGNORECASE
+)
 
 
 def visible(html: str) -> str:
@@ -23,7 +25,11 @@ def references(html: str) -> Iterator[tuple[bool, str, int]]:
             if name != "name" or tag[1] in ("a", "A"):
                 line += html.count("\n", position, attribute.start(1))
                 position = attribute.start(1)
-                yield name in ("href", "src"), unescape(attribute[2] or attribute[3] or attribute[4] or ""), line
+                yield (
+                    name in ("href", "src"),
+                    unescape(attribute[2] or attribute[3] or attribute[4] or ""),
+                    line,
+                )
 
 
 def text_of(html: str) -> str:

@@ -48,14 +48,17 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
         body = prepare_mdx(body)
 
     stem = composed(file_stem(path))
-    is_glossary = path in glossaries or any(map(is_glossary_name, (stem, fields.get("type", ""), fields.get("title", ""))))
+    is_glossary = path in glossaries or any(
+        map(is_glossary_name, (stem, fields.get("type", ""), fields.get("title", "")))
+    )
     in_glossary = is_glossary_name(folder_of(path).rpartition("/")[2]) or any(
         is_under(folder_of(path), folder) for folder in glossaries
     )
-    reader = (GlossaryReader if is_glossary and not in_glossary else MarkdownReader)(body, dialect)
+    reader = (GlossaryReader if is_glossary and not in_glossary else MarkdownReader)(
+        body, dialect, front.source.count("\n") + 1
+    )
 
-    first_h1 = next((passage.heading for passage in reader.passages if passage.level == 1), "")
-    title = clipped(fields.get("title") or first_h1 or stem, _TITLE_CHARS)
+    title, title_line = _title(fields, front, reader.passages, stem)
     aliases = () if dialect.aliases_redirect else tuple(front.items("aliases", "alias"))
     terms: Iterator[Term] = iter(())
     if isinstance(reader, GlossaryReader):
@@ -67,11 +70,14 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
     page = Page(
         path=path,
         title=title,
+        title_line=title_line,
         type=clipped(fields.get("type") or (path.partition("/")[0] if "/" in path else ""), _TITLE_CHARS),
         tags=_tags([*front.items("tags", "tag"), *reader.tags]),
         aliases=aliases,
         summary=clipped(fields.get("description") or _opening(reader.passages), _SUMMARY_CHARS),
-        headings=tuple(clipped(passage.heading, _TITLE_CHARS) for passage in reader.passages if passage.heading),
+        headings=tuple(
+            clipped(passage.heading, _TITLE_CHARS) for passage in reader.passages if passage.heading
+        ),
         routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
         is_draft=fields.get("draft", "").lower() == "true"
         or bool(dialect.unpublished and re.search(dialect.unpublished, content_path or "")),
@@ -81,6 +87,15 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
     )
     wiring = Wiring((*front.related_links(), *reader.links), reader.external_links, tuple(reader.anchors.ids))
     return ParsedPage(page, wiring, reader.passages)
+
+
+def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: str) -> tuple[str, int]:
+    if "title" in fields:
+        return clipped(fields["title"], _TITLE_CHARS), front.source.count(
+            "\n", 0, front.position_of("title")
+        ) + 1
+    first_h1 = next((passage for passage in passages if passage.level == 1 and passage.heading), None)
+    return (clipped(first_h1.heading, _TITLE_CHARS), first_h1.line) if first_h1 else (stem, 1)
 
 
 def _tags(written: list[str]) -> tuple[str, ...]:

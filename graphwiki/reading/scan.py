@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -76,6 +76,15 @@ def scan(root: Path, exclude: Iterable[str], only: str | None = None) -> Listing
     return listing
 
 
+def top_sections(root: Path, exclude: Iterable[str]) -> Iterator[str]:
+    """The folders at the top that hold pages, each looked into only until its first."""
+    for name in sorted(next(os.walk(root), ("", [], []))[1]):
+        if name in scan(root, exclude, only=name).folders and any(
+            any(map(is_page_name, files)) for _, _, files in os.walk(root / name)
+        ):
+            yield name
+
+
 def _admit(
     entry: os.DirEntry[str],
     path: str,
@@ -99,7 +108,10 @@ def _admit(
     elif entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
         listing.skipped[path] = "a symlink out of the wiki"
     elif is_folder:
-        if entry.is_symlink() or getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _WINDOWS_JUNCTION:
+        if (
+            entry.is_symlink()
+            or getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _WINDOWS_JUNCTION
+        ):
             listing.skipped[path] = "a link to a folder"
             return False
         listing.folders.add(path)

@@ -1,0 +1,1 @@
+"""One resolver: a written link to a page, an anchor or a problem."""

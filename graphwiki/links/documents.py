@@ -1,0 +1,82 @@
+"""A page as it is on disk now."""
+
+import os
+
+from graphwiki.errors import NotFoundError, UnreadableError
+from graphwiki.links.corpus import Corpus, resolve_outlinks
+from graphwiki.links.lookup import checked, confirm_inside, find_page
+from graphwiki.model import Passage
+from graphwiki.reading.files import read_text
+from graphwiki.results import Document
+from graphwiki.suggest import nearest
+from graphwiki.text import loose
+
+
+def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
+    path, fragment = find_page(corpus, name, on_disk=True)
+    heading = checked(heading, "heading") if heading else fragment
+    confirm_inside(corpus.root, path)
+    try:
+        text = read_text(corpus.root, path)
+        status = os.stat(corpus.root / path)
+    except FileNotFoundError:
+        raise NotFoundError(f'"{path}" has just been moved or deleted. Search for it again.') from None
+    except UnreadableError as error:
+        raise UnreadableError(f"{path}: {error}") from error
+    is_current = corpus.names.listing.pages.get(path) == (
+        status.st_size,
+        status.st_mtime_ns,
+        status.st_ctime_ns,
+    )
+    if is_current and path in corpus.pages and not heading:
+        page, outlinks = corpus.pages[path], corpus.outlinks[path]
+    else:
+        from graphwiki.reading.page import parse_page
+
+        page, wiring, passages = parse_page(path, text, corpus.site, corpus.settings.glossaries)
+        links = wiring.links
+        if heading:
+            passage, end = _section(passages, heading, path)
+            heading, text = passage.heading, "\n".join(text.split("\n")[passage.line - 1 : end])
+            links = tuple(link for link in links if passage.line <= link.line <= (end or link.line))
+        outlinks = resolve_outlinks(path, links, corpus.resolver(), corpus.pages)
+    linked = sorted(outlinks, key=lambda outlink: not outlink.is_related)
+    related = tuple((outlink.target, corpus.pages[outlink.target].title) for outlink in linked)
+    return Document(
+        path,
+        page.title,
+        page.type,
+        page.tags,
+        page.summary,
+        corpus.url(page),
+        text,
+        heading,
+        page.headings,
+        related,
+    )
+
+
+def _section(passages: list[Passage], heading: str, path: str) -> tuple[Passage, int | None]:
+    """The passage under a heading, named by its id or text, and the last line of its subsections."""
+    headed = [passage for passage in passages if passage.level]
+    wanted = heading.lstrip("# ")
+    last_part = loose(wanted.rpartition(" > ")[2])
+    fits = (
+        [passage for passage in headed if passage.anchor == wanted]
+        or [
+            passage
+            for passage in headed
+            if loose(" ".join(passage.headings)).endswith(loose(wanted))
+            and loose(passage.heading) == last_part
+        ]
+        or [passage for passage in headed if loose(passage.heading) == loose(wanted)]
+    )
+    if not fits:
+        names = [passage.heading for passage in headed]
+        listed = f"Its headings: {'; '.join(names[:60])}." if names else "It has no headings."
+        raise NotFoundError(f'{path} has no heading "{wanted}". {listed}', nearest(wanted, names, 3))
+    start = fits[0]
+    after = (
+        passage.line - 1 for passage in headed if passage.line > start.line and passage.level <= start.level
+    )
+    return start, next(after, None)

@@ -1,0 +1,163 @@
+"""Finding a page or a section by whatever a person or a model calls it."""
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import unquote
+
+from graphwiki import limits
+from graphwiki.errors import BadRequestError, NotFoundError, UnreadableError
+from graphwiki.links.corpus import Corpus
+from graphwiki.links.names import route_key
+from graphwiki.model import PAGE_SUFFIXES, file_stem, folder_of, is_under, joined, without_suffix
+from graphwiki.reading.scan import scan
+from graphwiki.suggest import nearest
+from graphwiki.text import counted, folded, printable
+
+_ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:|file:")
+_CANDIDATES_SHOWN = 20
+
+
+def checked(text: str, what: str, limit: int = limits.NAME_CHARS) -> str:
+    """An argument, fit to be looked up and repeated in a reply.
+
+    Raises:
+        BadRequestError: It is empty or too long.
+    """
+    if not text.strip():
+        raise BadRequestError(f"The {what} is empty. Give at least one word.")
+    if len(text) > limit:
+        raise BadRequestError(f"The {what} is over the limit of {limit:,} characters. Shorten it.")
+    return printable(text.replace("\r", " ")).strip()
+
+
+def unreadable_note(corpus: Corpus) -> str:
+    count = len(corpus.unreadable)
+    return f"{counted(count, 'page')} could not be read; the lint report says why." if count else ""
+
+
+def pages_called(corpus: Corpus, name: str) -> list[str]:
+    """The pages that a path, URL, title, alias or file name fits, by the first of those that fits any."""
+    names = corpus.names
+    if "://" in name:
+        return [path] if (path := names.file_at(corpus.page_at(name) or "")) in corpus.pages and path else []
+    path = joined("", name.replace("\\", "/"))
+    spellings = [path, *(path + suffix for suffix in PAGE_SUFFIXES)]
+    for spelling in spellings:
+        if (found := names.file_at(spelling)) in names.listing.pages and found:
+            return [found]
+    if titled := names.by_title.get(folded(name)) or names.by_alias.get(folded(name)):
+        return titled
+    ending = "/" + folded(without_suffix(path))
+    namesakes = [each for each in names.by_file_name.get(folded(file_stem(path)), ()) if each in corpus.pages]
+    namesakes = [each for each in namesakes if f"/{folded(without_suffix(each))}".endswith(ending)]
+    route = route_key(f"/{path}".removeprefix(corpus.site.dialect.base))
+    by_route = path and (names.by_folded_route.get(folded(route)) or names.folder_pages.get(path))
+    return namesakes or ([by_route] if by_route else [])
+
+
+def find_page(corpus: Corpus, name: str, *, on_disk: bool = False) -> tuple[str, str]:
+    """The path that `name` stands for, and its `#heading` if it has one.
+
+    With `on_disk`, a page that is newer than the corpus is found by its path too.
+
+    Raises:
+        NotFoundError: No page, or more than one, goes by that name.
+        BadRequestError: It is a path out of the wiki.
+        UnreadableError: The page is there but cannot be read.
+    """
+    name = checked(name, "path")
+    if name.startswith("[[") and name.endswith("]]"):
+        name = name[2:-2].partition("|")[0]
+    splits = [(name[: hash_.start()], name[hash_.end() :]) for hash_ in re.finditer("#", name)][:3]
+    for written, heading in splits + [(name, "")] if "://" in name else [(name, ""), *splits]:
+        found = pages_called(corpus, written) or ("%" in written and pages_called(corpus, unquote(written)))
+        if found and len(found) > 1:
+            raise NotFoundError(
+                f'"{written}" fits {len(found)} pages, so give a path.', found[:_CANDIDATES_SHOWN]
+            )
+        path = found[0] if found else joined("", (corpus.page_at(written) or written).replace("\\", "/"))
+        if path in corpus.unreadable and not (found and on_disk):
+            raise UnreadableError(f"{path}: {corpus.unreadable[path]}")
+        if found or (on_disk and path in scan(corpus.root, corpus.settings.exclude, only=path).pages):
+            return path, unquote(heading)
+    raise _miss(corpus, name)
+
+
+def _miss(corpus: Corpus, name: str) -> Exception:
+    written = name.partition("#")[0].replace("\\", "/")
+    path = joined("", written)
+    similar = corpus.names.similar_pages(written)
+    if is_under(path, "..") or (_ABSOLUTE.match(written) and "://" not in written):
+        return BadRequestError(
+            f'"{name}" is outside the wiki. Give a path from its root, without "..".', similar
+        )
+    skipped = corpus.names.listing.skipped
+    if reason := next((why for place, why in skipped.items() if is_under(path, place)), None):
+        return NotFoundError(f'"{name}" is not served: {reason}.')
+    return NotFoundError(
+        f'No page is called "{name}". Search for it, or list the sections. {unreadable_note(corpus)}'.strip(),
+        similar,
+    )
+
+
+def confirm_inside(root: Path, path: str) -> None:
+    """A folder on the way may have become a symlink since the scan."""
+    if not Path(os.path.realpath(root / path)).is_relative_to(root):
+        raise BadRequestError(f'"{path}" is a symlink out of the wiki, and is not served.')
+
+
+def matching_names(what: str, name: str, known: Collection[str]) -> list[str]:
+    """The known tags, types or sections that `name` means, in any case, singular or plural.
+
+    Raises:
+        BadRequestError: There is none. The message lists the real ones.
+    """
+    wanted = _singular(checked(name, what).strip("#/"))
+    if found := [each for each in known if _singular(each) == wanted]:
+        return found
+    shown = ", ".join(list(known)[:50]) + (f" and {len(known) - 50:,} more" if len(known) > 50 else "")
+    listed = f"The wiki's {what}s: {shown}." if known else f"The wiki has no {what}s."
+    raise BadRequestError(f'Unknown {what} "{printable(name)}". {listed}', nearest(name, known, 3))
+
+
+def _singular(name: str) -> str:
+    word = folded(name)
+    return (
+        word[:-3] + "y"
+        if word.endswith("ies")
+        else re.sub(r"(?:(?<=ss)|(?<=x)|(?<=[cs]h))es$|(?<!s)s$", "", word)
+    )
+
+
+def find_section(corpus: Corpus, name: str) -> str:
+    """A folder of pages, by its path or by its own name where only one has it."""
+    path = joined("", name.replace("\\", "/"))
+    if not path or path in corpus.sections:
+        return path
+    ending = [each for each in corpus.sections if folded(each).endswith("/" + folded(path))]
+    siblings = [each for each in corpus.sections if folder_of(each) == folder_of(path)]
+    try:
+        return matching_names(
+            "section", path, siblings or [each for each in corpus.sections if "/" not in each]
+        )[0]
+    except BadRequestError as error:
+        if len(ending) > 1:
+            raise NotFoundError(
+                f'"{path}" fits {len(ending)} sections.', ending[:_CANDIDATES_SHOWN]
+            ) from None
+        if not ending:
+            raise NotFoundError(error.cause, error.suggestions) from None
+        return ending[0]
+
+
+def find_place(corpus: Corpus, name: str) -> str:
+    """The path of a section, or else of a page, readable or not."""
+    path = joined("", name.replace("\\", "/"))
+    if not path or path in corpus.sections or path in corpus.unreadable:
+        return path
+    try:
+        return find_page(corpus, name)[0]
+    except NotFoundError:
+        return find_section(corpus, name)

@@ -1,0 +1,99 @@
+"""The tables in which files are looked up by path, name, title and route. Each is built on first use."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import chain
+
+from graphwiki.model import FOLDER_PAGE_NAMES, Page, file_stem, folder_of, without_suffix
+from graphwiki.reading.scan import Listing
+from graphwiki.suggest import Suggester
+from graphwiki.text import composed, folded
+
+
+def route_key(route: str) -> str:
+    """`a/b`, `a/b/`, `a/b.html` and `a/b/index.html` are one page."""
+    return re.sub(r"(?:^|/)index\.html$|\.html$", "", route.strip("/"))
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = defaultdict(list)
+    for key, path in pairs:
+        if path not in groups[key][-1:]:
+            groups[key].append(path)
+    return dict(groups)
+
+
+class Names:
+    def __init__(self, pages: Mapping[str, Page], listing: Listing) -> None:
+        self.pages = pages
+        self.listing = listing
+
+    def _files(self) -> Iterable[str]:
+        return chain(self.listing.pages, sorted(self.listing.other_files))
+
+    def file_at(self, path: str) -> str | None:
+        """The file with this path, in whichever Unicode form the disk has it."""
+        if path in self.listing.pages or path in self.listing.other_files:
+            return path
+        return None if path.isascii() else self._by_composed_path.get(composed(path))
+
+    @cached_property
+    def _by_composed_path(self) -> dict[str, str]:
+        return {composed(path): path for path in self._files() if not path.isascii()}
+
+    @cached_property
+    def by_folded_path(self) -> dict[str, str]:
+        return {folded(path): path for path in self._files()}
+
+    @cached_property
+    def folders(self) -> set[str]:
+        return {"", *map(composed, self.listing.folders)}
+
+    @cached_property
+    def folder_pages(self) -> dict[str, str]:
+        """The page that a link to each folder opens."""
+        found = (path for path in self.listing.pages if file_stem(path).lower() in FOLDER_PAGE_NAMES)
+        return {composed(folder_of(path)): path for path in sorted(found, key=str.lower, reverse=True)}
+
+    @cached_property
+    def by_file_name(self) -> dict[str, list[str]]:
+        """By folded name. A page's has no suffix."""
+        return _grouped((folded(file_stem(path)), path) for path in self._files())
+
+    @cached_property
+    def by_title(self) -> dict[str, list[str]]:
+        return _grouped((folded(page.title), path) for path, page in self.pages.items())
+
+    @cached_property
+    def by_alias(self) -> dict[str, list[str]]:
+        return _grouped((folded(alias), path) for path, page in self.pages.items() for alias in page.aliases)
+
+    @cached_property
+    def by_route(self) -> dict[str, str]:
+        """A page's own route wins over a redirect, and a published page over a draft."""
+        pages = sorted(self.pages.values(), key=lambda page: not page.is_draft)
+        redirects = {route_key(route): page.path for page in pages for route in page.routes[1:]}
+        return redirects | {route_key(page.routes[0]): page.path for page in pages if page.routes}
+
+    @cached_property
+    def by_folded_route(self) -> dict[str, str]:
+        return {folded(route): path for route, path in self.by_route.items()}
+
+    def is_skipped(self, path: str) -> bool:
+        """Whether the path is, or is inside, something that was not read."""
+        while path:
+            if path in self.listing.skipped or path in self.listing.unreadable:
+                return True
+            path = folder_of(path)
+        return False
+
+    @cached_property
+    def _suggester(self) -> Suggester:
+        names = ((name, path) for path, page in self.pages.items() for name in (page.title, *page.aliases))
+        return Suggester(chain(((file_stem(path), path) for path in self.pages), names))
+
+    def similar_pages(self, name: str, limit: int = 5, *, partial: bool = True) -> list[str]:
+        last_part = without_suffix(name.rstrip("/")).rpartition("/")[2].removesuffix(".html")
+        return self._suggester.nearest(last_part, limit, partial=partial)

@@ -1,0 +1,231 @@
+"""What `Wiki` returns. Lists of these go straight into `pandas.DataFrame`, and show as tables in Jupyter."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields
+from html import escape
+from typing import Any, Literal, TypeVar
+
+Row = TypeVar("Row")
+Level = Literal["error", "warning", "note"]
+_ROWS_SHOWN = 30
+
+
+def html_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    def cell(value: object) -> str:
+        text = (
+            ", ".join(map(str, value))
+            if isinstance(value, list | tuple)
+            else ""
+            if value is None
+            else str(value)
+        )
+        # Jupyter would typeset the text between two dollar signs.
+        return f'<td style="text-align:left">{escape(text).replace("$", "<span>$</span>")}</td>'
+
+    head = "".join(f'<th style="text-align:left">{escape(name)}</th>' for name in header)
+    body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+class Rows(list[Row]):
+    """A list of results. `total` counts those that a limit left out too."""
+
+    def __init__(self, rows: Iterable[Row] = (), total: int | None = None) -> None:
+        super().__init__(rows)
+        self.total = len(self) if total is None else total
+
+    def _repr_html_(self) -> str:
+        shown: list[Any] = self[:_ROWS_SHOWN]
+        if not shown:
+            return "<p>None.</p>"
+        names = [field.name for field in fields(shown[0]) if any(getattr(row, field.name) for row in shown)]
+        table = html_table(names, ([getattr(row, name) for name in names] for row in shown))
+        return table + (f"<p>{len(shown)} of {self.total:,}</p>" if self.total > len(shown) else "")
+
+
+@dataclass(frozen=True, slots=True)
+class PageInfo:
+    path: str
+    title: str
+    type: str
+    tags: tuple[str, ...]
+    summary: str
+    url: str
+
+
+class Section(Rows[PageInfo]):
+    """The pages in and under a folder: its own first, then folder by folder."""
+
+    def __init__(
+        self, pages: Iterable[PageInfo], total: int, path: str, subsections: Mapping[str, int]
+    ) -> None:
+        super().__init__(pages, total)
+        self.path = path
+        self.subsections = subsections
+        """The folders in it, with their numbers of pages."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document(PageInfo):
+    text: str
+    """The file as saved, or the part of it under `heading`."""
+    heading: str
+    headings: tuple[str, ...]
+    related: tuple[tuple[str, str], ...]
+    """The path and title of each page under `related`, then of those that the text links to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    path: str
+    title: str
+    type: str
+    summary: str
+    score: float
+    heading: str
+    excerpt: str
+    url: str
+    via: str | None
+    """The better hit through whose edge this one was reached, if the graph brought it in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    name: str
+    other_names: tuple[str, ...]
+    definition: str
+    path: str
+    heading: str
+    url: str
+    links: tuple[str, ...]
+    match: Literal["exact", "abbreviation", "partial"]
+    also: tuple[str, ...]
+    """Other entries that fit the name."""
+
+
+class Matches(Rows[Row]):
+    """What a query found, with what a reader should know of how it was understood."""
+
+    def __init__(
+        self,
+        rows: Iterable[Row] = (),
+        notes: Iterable[str] = (),
+        missing: Iterable[str] = (),
+        definitions: Iterable[Definition] = (),
+    ) -> None:
+        super().__init__(rows)
+        self.notes = list(notes)
+        self.missing = list(missing)
+        """Words of the query that occur nowhere in the wiki."""
+        self.definitions = list(definitions)
+
+
+@dataclass(frozen=True, slots=True)
+class Extract:
+    """A passage, cited."""
+
+    path: str
+    title: str
+    heading: str
+    text: str
+    url: str
+    via: str | None
+    is_cut: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    path: str
+    title: str
+    heading: str
+    lead_in: str
+    language: str
+    code: str
+    included_from: str
+    """Where a site generator fetches the code. `code` is then empty."""
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    path: str
+    title: str
+    direction: Literal["in", "out"]
+    """In: this page refers to the subject. Out: the subject points to it."""
+    why: str
+    heading: str
+    sentence: str
+
+
+class Relations(Rows[Relation]):
+    def __init__(self, rows: Iterable[Relation], total: int, subject: str) -> None:
+        super().__init__(rows, total)
+        self.subject = subject
+        """What the name was taken to be."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    source: str
+    target: str
+    kind: str
+    is_reversed: bool
+    """The edge runs from `target` to `source`, and the sentence is in `target`."""
+    heading: str
+    sentence: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    level: Level
+    path: str
+    line: int
+    message: str
+    suggestion: str | None
+
+
+class Report(Rows[Finding]):
+    def __init__(
+        self, findings: Iterable[Finding], pages: int, checked: int, unchecked: int, hidden_notes: int
+    ) -> None:
+        super().__init__(findings)
+        self.pages = pages
+        self.links_checked = checked
+        self.links_unchecked = unchecked
+        self.hidden_notes = hidden_notes
+
+    def copy(self) -> "Report":
+        return Report(self, self.pages, self.links_checked, self.links_unchecked, self.hidden_notes)
+
+    @property
+    def counts(self) -> Counter[str]:
+        """Findings by rule."""
+        return Counter(finding.rule for finding in self)
+
+    @property
+    def levels(self) -> Counter[str]:
+        return Counter(finding.level for finding in self) + Counter(note=self.hidden_notes)
+
+
+@dataclass(frozen=True, slots=True)
+class Info:
+    name: str
+    root: str
+    pages: int
+    links: int
+    terms: int
+    dialect: str
+    dialect_reason: str
+    index_page: str | None
+    sections: Mapping[str, int]
+    types: Mapping[str, int]
+    tags: Mapping[str, int]
+    skipped: Mapping[str, str]
+    unreadable: Mapping[str, str]
+
+
+def as_data(result: Any) -> Any:
+    """A result as plain lists and dictionaries, ready for JSON."""
+    return [as_data(row) for row in result] if isinstance(result, list) else asdict(result)
