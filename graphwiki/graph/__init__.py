@@ -1,0 +1,1 @@
+"""The networkx graph: building it, mentions, traversals, connectivity and export."""
