@@ -1,0 +1,1 @@
+"""Findings: the rules, in one table, and the formats of a report."""

@@ -1,0 +1,91 @@
+"""A report as text, JSON, Markdown or GitHub annotations."""
+
+import json
+import re
+from collections.abc import Callable
+from itertools import groupby
+
+from graphwiki.results import Finding, Report, as_data
+from graphwiki.text import counted, one_line, printable
+
+Paint = Callable[[str, str], str]
+"""Colours a text for its role: a level, "path" or "quiet"."""
+
+
+def explanation(finding: Finding) -> str:
+    if not finding.suggestion:
+        return finding.message
+    return f"{finding.message} " + (
+        f"Did you mean {finding.suggestion}?" if finding.level != "note" else f"See {finding.suggestion}."
+    )
+
+
+def summary(report: Report) -> str:
+    levels = report.levels
+    counts = ", ".join(counted(levels[level], level) for level in ("error", "warning", "note"))
+    links = f"{counted(report.links_checked, 'link')} checked, {report.links_unchecked:,} unchecked"
+    return f"{counts} in {counted(report.pages, 'page')}; {links}."
+
+
+def rule_counts(report: Report) -> str:
+    return ", ".join(f"{rule} {count:,}" for rule, count in report.counts.most_common())
+
+
+def as_text(report: Report, prefix: str, paint: Paint) -> str:
+    """`prefix` leads from the working directory to the wiki, so that a terminal can open each place."""
+    blocks = [
+        "\n".join(
+            f"{paint(printable(f'{prefix}{path}:{each.line}'), 'path')}: {paint(each.level, each.level)}: "
+            f"{printable(explanation(each))} {paint(f'[{each.rule}]', 'quiet')}"
+            for each in findings
+        )
+        for path, findings in groupby(report, key=lambda finding: finding.path)
+    ]
+    hint = "--notes lists the notes, and checks mentions too." if report.hidden_notes else ""
+    return "\n\n".join([*blocks, "\n".join(filter(None, (rule_counts(report), summary(report), hint)))])
+
+
+def as_dictionary(report: Report) -> dict[str, object]:
+    return {
+        "findings": as_data(report),
+        "counts": report.counts,
+        "levels": {level: report.levels[level] for level in ("error", "warning", "note")},
+        "pages": report.pages,
+        "links_checked": report.links_checked,
+        "links_unchecked": report.links_unchecked,
+    }
+
+
+def as_markdown(report: Report, wiki_name: str) -> str:
+    """A page fit to keep in the wiki. Its findings are in code spans, so it adds no links or tags."""
+    front = [
+        "---",
+        "title: Lint report",
+        "type: report",
+        f"wiki: {json.dumps(wiki_name, ensure_ascii=False)}",
+        "---",
+    ]
+    lines = [*front, "", "# Lint report", "", summary(report)]
+    for rule, count in report.counts.most_common():
+        findings = [finding for finding in report if finding.rule == rule]
+        lines += ["", f"## {rule} ({counted(count, findings[0].level)})", ""]
+        lines += [f"- {_code(f'{each.path}:{each.line}')}: {_code(explanation(each))}" for each in findings]
+    return "\n".join(lines)
+
+
+def _code(text: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if len(ticks) > 1 else ""
+    return f"{ticks}{padding}{one_line(text)}{padding}{ticks}"
+
+
+def as_github(report: Report, prefix: str) -> str:
+    def escaped(text: str, reserved: str = "") -> str:
+        return re.sub(f"[%\r\n{reserved}]", lambda mark: f"%{ord(mark[0]):02X}", text)
+
+    lines = [
+        f"::{'notice' if each.level == 'note' else each.level} file={escaped(prefix + each.path, ':,')},"
+        f"line={each.line},title={each.rule}::{escaped(explanation(each))}"
+        for each in report
+    ]
+    return "\n".join([*lines, summary(report)])

@@ -1,0 +1,35 @@
+"""The line of a file on which a mention stands. Parsed prose keeps only the line of its heading."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from graphwiki.errors import UnreadableError
+from graphwiki.graph.mentions import find_name, name_pattern
+from graphwiki.links.corpus import Corpus
+from graphwiki.model import Passage
+from graphwiki.reading.files import read_text
+
+
+class MentionLines:
+    def __init__(self, corpus: Corpus, path: str) -> None:
+        self._corpus = corpus
+        self._path = path
+
+    @cached_property
+    def _passages(self) -> list[Passage]:
+        return self._corpus.passages(self._path)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        with suppress(FileNotFoundError, UnreadableError):
+            return read_text(self._corpus.root, self._path).split("\n")
+        return []
+
+    def of(self, name: str) -> int:
+        found = find_name(self._passages, [name])
+        if found is None:
+            return 1
+        passage, pattern = found[0], name_pattern([name])
+        first = passage.line + bool(passage.level)
+        lines = range(first, len(self._lines) + 1)
+        return next((line for line in lines if pattern.search(self._lines[line - 1])), passage.line)
