@@ -1,0 +1,1 @@
+"""Terms, the index, ranking and excerpts."""

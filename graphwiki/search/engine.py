@@ -1,0 +1,131 @@
+"""Searching one snapshot: from a query as typed to hits."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from graphwiki import limits
+from graphwiki.graph.building import build_network
+from graphwiki.links.corpus import Corpus
+from graphwiki.links.lookup import matching_names, unreadable_note
+from graphwiki.model import Page, Passage
+from graphwiki.results import Definition, Hit, Matches
+from graphwiki.search.analysis import Analyzer
+from graphwiki.search.documents import WINDOWS_PER_PAGE, Window, windows
+from graphwiki.search.excerpts import excerpt
+from graphwiki.search.glossary import Glossary
+from graphwiki.search.index import SearchIndex
+from graphwiki.search.query import ParsedQuery, QueryParser
+from graphwiki.search.ranking import Meaning, Ranked, Ranker
+from graphwiki.search.synonyms import synonym_table
+
+_REMEMBERED_CHUNKS = 20_000
+_ASKING_FOR_A_MEANING = re.compile(
+    r"(?i)^(?:what(?:['’]?s| is| are| does| do)|define|definition of|meaning of|explain)?\s*(?:(?:an?|the)\s+)?"
+    r"(.*?)(?:\s+(?:means?|meaning|definition|stands? for))?[\s?？.]*$"
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A query and its ranked pages, before they are dressed as one kind of result or another."""
+
+    text: str
+    query: ParsedQuery
+    ranked: list[Ranked]
+    notes: list[str]
+
+
+class Engine:
+    def __init__(
+        self, corpus: Corpus, glossary: Glossary, index: SearchIndex, mentions: Mapping[str, str]
+    ) -> None:
+        self.corpus = corpus
+        self.glossary = glossary
+        self.index = index
+        self.network = build_network(corpus, mentions)
+        self.analyzer = Analyzer(corpus.settings.language)
+        self._synonyms = synonym_table(corpus, self.analyzer)
+
+    def find(
+        self, text: str, limit: int, labels: list[list[str]], meaning: Meaning | None, *, use_graph: bool
+    ) -> Found:
+        """Rank pages for a query. `meaning` is None while semantic search is asked for but not ready."""
+        self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
+        query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
+        ranked = Ranker(query, self.index, self.network, labels).rank(
+            limit, meaning or {}, use_graph=use_graph
+        )
+        notes = [*query.notes, unreadable_note(self.corpus)]
+        if meaning is None:
+            notes.append("Search by meaning is still being prepared, so only the words were matched.")
+        if query.missing:
+            notes.insert(0, "Nowhere in the wiki: " + ", ".join(f'"{word}"' for word in query.missing) + ".")
+        if not ranked:
+            nearest = {"terms": self.glossary.similar(text), "pages": self.corpus.names.similar_pages(text)}
+            notes += [f"Nearest {what}: {', '.join(names)}." for what, names in nearest.items() if names]
+        return Found(text, query, ranked, list(filter(None, notes)))
+
+    def filters(self, tags: Sequence[str] | str | None, type_: str | None) -> list[list[str]]:
+        labels = []
+        if tags:
+            wanted = tags.split(",") if isinstance(tags, str) else tags
+            named = {
+                tag
+                for each in wanted[: limits.RESULTS]
+                for tag in matching_names("tag", each, self.corpus.tags)
+            }
+            # In a vault, #project also stands for #project/alpha.
+            nested = tuple(f"{tag}/" for tag in named)
+            labels.append(
+                [f"tag:{tag}" for tag in self.corpus.tags if tag in named or tag.startswith(nested)]
+            )
+        if type_:
+            labels.append([f"type:{each}" for each in matching_names("type", type_, self.corpus.types)])
+        return labels
+
+    def hits(self, found: Found) -> Matches[Hit]:
+        term_weights = found.query.term_weights()
+        hits = []
+        for ranked in found.ranked:
+            page = self.corpus.pages[ranked.path]
+            window = self.window(page.path, ranked.windows[0][1] if ranked.windows else None)
+            hits.append(
+                Hit(
+                    path=page.path,
+                    title=page.title,
+                    type=page.type,
+                    summary=page.summary,
+                    score=round(ranked.score, 2),
+                    heading=own_heading(page, window.passage),
+                    excerpt=excerpt(window, term_weights, self.analyzer) or page.summary,
+                    url=self.corpus.url(page),
+                    via=ranked.via,
+                )
+            )
+        return Matches(hits, found.notes, found.query.missing, self._definitions_asked_for(found.text))
+
+    def window(self, path: str, number: int | None) -> Window:
+        """A page's window by its number. Where that is None or only a heading, the next with any text."""
+        later = list(islice(windows(self.corpus.passages(path)), number or 0, (number or 0) + 5))
+        return next((window for window in later if window.text), later[0])
+
+    def _definitions_asked_for(self, text: str) -> list[Definition]:
+        asked = len(text) < 150 and _ASKING_FOR_A_MEANING.match(text.strip().replace('"', ""))
+        terms = (
+            self.glossary.exact(text) or self.glossary.exact(asked[1]) if asked and self.corpus.terms else []
+        )
+        return [self.glossary.definition(terms[0], "exact", terms[1:])] if terms else []
+
+    def pages_saying(self, name: str) -> dict[str, float]:
+        """The pages that have the name as a phrase, the best first."""
+        phrase, table = tuple(self.analyzer.phrase(name).split()[:20]), self.index.passages
+        scores: dict[str, float] = {}
+        for score, id_ in table.top(table.words(phrase), 5 * limits.RESULTS) if phrase else ():
+            scores.setdefault(self.index.paths[id_ // WINDOWS_PER_PAGE], score)
+        return scores
+
+
+def own_heading(page: Page, passage: Passage) -> str:
+    return "" if passage.heading == page.title and len(passage.headings) == 1 else passage.heading

@@ -1,0 +1,85 @@
+"""Looking up glossary terms. This needs no index."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Literal
+
+from graphwiki.errors import NotFoundError
+from graphwiki.graph.mentions import MentionFinder, name_key
+from graphwiki.links.corpus import Corpus
+from graphwiki.links.lookup import pages_called, unreadable_note
+from graphwiki.model import Term
+from graphwiki.results import Definition
+from graphwiki.suggest import Suggester
+from graphwiki.text import folded, loose
+
+_OTHERS_SHOWN = 8
+
+
+def _key(name: str) -> str:
+    """Case, spaces and hyphens make no difference, but `C#` is not `C++`."""
+    return loose(name.replace("+", "plus").replace("#", "sharp"))
+
+
+class Glossary:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._by_name: dict[str, list[Term]] = defaultdict(list)
+        for term in corpus.terms:
+            for key in dict.fromkeys(map(_key, (*term.names, " ".join(term.names)))):
+                self._by_name[key].append(term)
+
+    def exact(self, name: str) -> list[Term]:
+        """The entries with this name or its singular. Those whose main name it is come first."""
+        key = _key(name)
+        forms = (key, key.removesuffix("s"), key.removesuffix("es"))
+        terms = next((self._by_name[form] for form in forms if form in self._by_name), [])
+        return sorted(terms, key=lambda term: (term.name != name, _key(term.name) not in forms))
+
+    def define(self, name: str) -> Definition:
+        """Raises NotFoundError, with suggestions, if no entry fits even in part."""
+        if terms := self.exact(name):
+            is_main_name = _key(name).startswith(_key(terms[0].name))
+            return self.definition(terms[0], "exact" if is_main_name else "abbreviation", terms[1:])
+        wanted = f" {folded(name)}"
+        terms = [
+            term for term in self._corpus.terms if any(wanted in f" {folded(each)}" for each in term.names)
+        ]
+        if terms:
+            terms.sort(key=lambda term: len(term.name))
+            return self.definition(terms[0], "partial", terms[1:])
+        cause = f'"{name}" is not in the glossary.' if self._by_name else "This wiki has no glossary."
+        pages = pages_called(self._corpus, name)
+        advice = f"There is a page by that name: {pages[0]}." if pages else "Search for it instead."
+        raise NotFoundError(f"{cause} {advice} {unreadable_note(self._corpus)}".strip(), self.similar(name))
+
+    def used_in(self, prose: str) -> list[Term]:
+        by_name, finder = self._finder
+        return [by_name[name] for name in finder.find(prose)]
+
+    @cached_property
+    def _finder(self) -> tuple[dict[str, Term], MentionFinder]:
+        by_name = {name_key(name): term for term in reversed(self._corpus.terms) for name in term.names}
+        return by_name, MentionFinder(by_name)
+
+    def similar(self, name: str) -> list[str]:
+        return self._suggester.nearest(name)
+
+    @cached_property
+    def _suggester(self) -> Suggester:
+        return Suggester((name, name) for term in self._corpus.terms for name in term.names)
+
+    def definition(
+        self, term: Term, match: Literal["exact", "abbreviation", "partial"], others: list[Term]
+    ) -> Definition:
+        return Definition(
+            name=term.name,
+            other_names=term.other_names,
+            definition=term.definition,
+            path=term.path,
+            heading=term.heading,
+            url=self._corpus.url(self._corpus.pages[term.path], term.anchor),
+            links=tuple(self._corpus.term_links(term)),
+            match=match,
+            also=tuple(f"{other.name} ({other.path})" for other in others[:_OTHERS_SHOWN]),
+        )

@@ -1,0 +1,170 @@
+"""Search by meaning: passage embeddings from a small ONNX model. Needs the `semantic` extra."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphwiki.errors import BadRequestError
+from graphwiki.links.corpus import Corpus
+from graphwiki.search.documents import windows
+
+try:
+    import numpy as np
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+except ImportError as error:
+    raise BadRequestError(
+        'Semantic search needs the semantic extra. In graphwiki\'s source folder, run: pip install ".[semantic]"'
+    ) from error
+
+Vectors = np.ndarray[Any, np.dtype[np.float32]]
+
+_MODEL_FILES = ("onnx/model.onnx", "model.onnx")
+_MOST_TOKENS = 256
+_BATCH = 8
+_PAGES_AT_A_TIME = 32
+_CANDIDATES = 100
+_UNRELATED_SIMILARITY = 0.2
+
+
+class Model:
+    """A sentence encoder with mean pooling, from a folder or by its Hugging Face id."""
+
+    def __init__(self, name: str) -> None:
+        try:
+            self._tokenizer = Tokenizer.from_file(_model_file(name, ("tokenizer.json",)))
+            weights = _model_file(name, _MODEL_FILES)
+            self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+        except Exception as error:  # the three libraries share no base class
+            raise BadRequestError(
+                f"Cannot load the model {name!r} ({type(error).__name__}). Give a Hugging Face id that can be "
+                "downloaded, or a folder with tokenizer.json and model.onnx or onnx/model.onnx."
+            ) from error
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._tokenizer.enable_padding()
+        with open(weights, "rb") as file:
+            self.id = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+    def embed(self, texts: list[str]) -> Vectors:
+        encoded = self._tokenizer.encode_batch(texts)
+        mask = np.array([each.attention_mask for each in encoded], dtype=np.int64)
+        ids = np.array([each.ids for each in encoded], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        tokens = self._session.run(
+            None, {each.name: inputs[each.name] for each in self._session.get_inputs()}
+        )[0]
+        summed = (tokens * mask[:, :, None]).sum(axis=1)
+        unit: Vectors = (summed / np.linalg.norm(summed, axis=1, keepdims=True)).astype(np.float32)
+        return unit
+
+
+def _model_file(model: str, names: tuple[str, ...]) -> str:
+    if Path(model).is_dir():
+        return str(next(file for name in names if (file := Path(model, name)).is_file()))
+    for local_files_only in (True, False):
+        for name in names:
+            with suppress(OSError):
+                return str(hf_hub_download(model, name, local_files_only=local_files_only))
+    raise FileNotFoundError(model)
+
+
+class _Table(NamedTuple):
+    corpus: Corpus
+    places: list[tuple[str, int]]
+    vectors: Vectors
+
+
+class Embeddings:
+    """The vectors of one wiki. They are kept by content, so an edit costs only what it changed."""
+
+    def __init__(self, model: Model, folder: Path | None) -> None:
+        self._model = model
+        self._database = str(folder / f"vectors-{model.id}.sqlite") if folder else ":memory:"
+        self._lock = threading.Lock()
+        self._pages: dict[str, tuple[bytes, Vectors]] = {}
+        self._table: _Table | None = None
+
+    def update(self, corpus: Corpus, progress: Callable[[str, int, int], None]) -> None:
+        with self._lock:
+            if self._table and self._table.corpus is corpus:
+                return
+            pages = {
+                path: known
+                for path, known in self._pages.items()
+                if path in corpus.pages and known[0] == corpus.digest(path)
+            }
+            pending = [path for path in corpus.pages if path not in pages]
+            for start in range(0, len(pending), _PAGES_AT_A_TIME):
+                texts = {
+                    path: list(_texts(corpus, path)) for path in pending[start : start + _PAGES_AT_A_TIME]
+                }
+                vectors = self._vectors({text for each in texts.values() for text in each})
+                pages |= {
+                    path: (corpus.digest(path), np.array([vectors[text] for text in each]))
+                    for path, each in texts.items()
+                }
+                progress("Embedding", start + len(texts), len(pending))
+            places = [(path, window) for path, (_, rows) in pages.items() for window in range(len(rows))]
+            if places:
+                self._table = _Table(corpus, places, np.concatenate([rows for _, rows in pages.values()]))
+                ends = np.cumsum([len(rows) for _, rows in pages.values()])
+                views = np.split(self._table.vectors, ends[:-1])
+                self._pages = {path: (pages[path][0], view) for path, view in zip(pages, views, strict=True)}
+
+    def _vectors(self, texts: set[str]) -> dict[str, Vectors]:
+        keys = {hashlib.sha256(text.encode()).hexdigest()[:32]: text for text in texts}
+        stored = self._execute(
+            "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))",
+            [(json.dumps(list(keys)),)],
+        )
+        vectors = {key: np.frombuffer(blob, dtype=np.float32) for key, blob in stored}
+        missing = sorted(keys.keys() - vectors.keys(), key=lambda key: len(keys[key]))
+        for start in range(0, len(missing), _BATCH):
+            batch = missing[start : start + _BATCH]
+            vectors.update(zip(batch, self._model.embed([keys[key] for key in batch]), strict=True))
+        self._execute(
+            "INSERT OR REPLACE INTO vectors VALUES (?, ?)", [(key, vectors[key].tobytes()) for key in missing]
+        )
+        return {text: vectors[key] for key, text in keys.items()}
+
+    def _execute(self, statement: str, rows: list[tuple[Any, ...]]) -> list[Any]:
+        """Run a statement on the vector cache. One that cannot be used is worked without, or started again."""
+        try:
+            with closing(sqlite3.connect(self._database)) as database, database:
+                database.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
+                return [found for row in rows for found in database.execute(statement, row)]
+        except sqlite3.OperationalError:
+            return []
+        except sqlite3.DatabaseError:
+            with suppress(OSError):
+                Path(self._database).unlink()
+            return []
+
+    def closest(self, query: str, corpus: Corpus) -> dict[str, tuple[float, int]] | None:
+        """Each close page's strength, from 0 to 1, and best window. None if there are no vectors yet."""
+        table = self._table
+        if table is None:
+            return None
+        similarities = table.vectors @ self._model.embed([query])[0]
+        best = np.argsort(-similarities, kind="stable")[:_CANDIDATES]
+        floor = max(_UNRELATED_SIMILARITY, float(similarities[best[-1]]) if len(best) == _CANDIDATES else 0.0)
+        found: dict[str, tuple[float, int]] = {}
+        for row in best[similarities[best] > floor]:
+            path, window = table.places[row]
+            if path in corpus.pages and corpus.digest(path) == table.corpus.digest(path):
+                found.setdefault(
+                    path, (float((similarities[row] - floor) / (similarities[best[0]] - floor)), window)
+                )
+        return found
+
+
+def _texts(corpus: Corpus, path: str) -> Iterator[str]:
+    title = corpus.pages[path].title
+    for passage, text in windows(corpus.passages(path)):
+        yield ". ".join(dict.fromkeys(filter(None, (title, passage.heading, text))))

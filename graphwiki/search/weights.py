@@ -1,0 +1,38 @@
+"""Every number that decides the order of results. docs/ranking.md explains them."""
+
+# 1. The query as a name
+EXACT_TITLE = 100
+PART_OF_TITLE = 50
+TAG = 40
+HEADING = 30
+RELATED_ENTRY = 25
+BODY = 10
+WITHIN_NAME_MATCH = 4
+"""What the words can add to a name match: less than the smallest step between two kinds."""
+
+# 2. The query as words. Fields are repeated in the indexed text, so they are summed before saturation.
+TITLE_REPEATS_IN_PAGE = 3
+TITLE_REPEATS_IN_PASSAGE = 1
+HEADING_REPEATS = 2
+LINK_TEXTS_KEPT = 100
+WINDOW_CHARS = 1_500
+PAGE_SHARE = 0.5
+"""The rest of a page's score is that of its best passage."""
+WORD_PAIR = 0.3
+QUOTED_PHRASE = 1.5
+WORD_PART = 0.4
+SYNONYM = 0.5
+COMPLETION = 0.3
+CORRECTION = 0.8
+NAMED_IN_QUERY = 0.3
+
+# 3. The graph
+INBOUND_LINK_LIFT = 0.03
+INDEX_PAGE = 0.85
+SEEDS = 4
+SEED_SHARPNESS = 4
+SPREAD = 0.7
+BACKWARD_SPREAD = 0.5
+
+# With --semantic
+MEANING = 0.4
