@@ -1,0 +1,1 @@
+"""Builds immutable snapshots of a wiki: the cache, incremental updates and the watcher."""

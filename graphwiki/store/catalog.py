@@ -1,0 +1,198 @@
+"""The parsed pages of a wiki with their resolved links, and how they follow the folder."""
+
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from graphwiki.errors import DamagedCacheError
+from graphwiki.links.corpus import Outlink, resolve_outlinks
+from graphwiki.links.names import Names
+from graphwiki.links.resolver import Resolver
+from graphwiki.model import Page, Passage, Record, Wiring
+from graphwiki.reading.scan import Listing, Stamp
+from graphwiki.store.cache import fingerprint
+from graphwiki.store.parsing import Parsed, ParseFiles
+from graphwiki.store.shelf import Shelf
+from graphwiki.store.workers import run_batches
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage's name, and how many of how many pages are done."""
+Decoded = TypeVar("Decoded")
+
+_BATCH_BYTES = 600_000
+_COST_OF_A_FILE = 1_000
+_CLOCK_GRAIN_NS = 2_000_000_000
+_WIRING = msgpack.Decoder(Wiring)
+_PASSAGES = msgpack.Decoder(list[Passage])
+_PARSED = msgpack.Decoder(list[Parsed])
+
+
+class Entry(Record, frozen=True):
+    stamp: Stamp | None
+    """None if the file was so new that another edit could have left the stamp as it was."""
+    digest: bytes
+    page: Page
+    offset: int
+    wiring_size: int
+    passages_size: int
+    outlinks: tuple[Outlink, ...] = ()
+
+
+class _Manifest(Struct):
+    version: str
+    surroundings: str
+    entries: list[Entry]
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    version: str
+    """Differs whenever any page or link does."""
+    surroundings: str
+    """A fingerprint of the files other than the pages, which links also depend on."""
+    entries: dict[str, Entry]
+    shelf: Shelf
+
+    @classmethod
+    def empty(cls) -> "Catalog":
+        return cls("", "", {}, Shelf())
+
+    @classmethod
+    def load(cls, generation: Path) -> "Catalog":
+        manifest = _decoded(msgpack.Decoder(_Manifest), (generation / "manifest").read_bytes())
+        entries = {entry.page.path: entry for entry in manifest.entries}
+        return cls(manifest.version, manifest.surroundings, entries, Shelf(generation / "shelf"))
+
+    def save(self, generation: Path) -> None:
+        moved = []
+        with open(generation / "shelf", "wb") as file:
+            for entry in self.entries.values():
+                moved.append(replace(entry, offset=file.tell()))
+                file.write(self.shelf.read(entry.offset, entry.wiring_size + entry.passages_size))
+        (generation / "manifest").write_bytes(
+            msgpack.encode(_Manifest(self.version, self.surroundings, moved))
+        )
+
+    def wiring(self, path: str) -> Wiring:
+        entry = self.entries[path]
+        return _decoded(_WIRING, self.shelf.read(entry.offset, entry.wiring_size))
+
+    def digest(self, path: str) -> bytes:
+        return self.entries[path].digest
+
+    def encoded_passages(self, path: str) -> bytes:
+        entry = self.entries[path]
+        return self.shelf.read(entry.offset + entry.wiring_size, entry.passages_size)
+
+    def passages(self, path: str) -> list[Passage]:
+        return decode_passages(self.encoded_passages(path))
+
+
+def decode_passages(encoded: bytes) -> list[Passage]:
+    return _decoded(_PASSAGES, encoded)
+
+
+def _decoded(decoder: msgpack.Decoder[Decoded], data: bytes) -> Decoded:
+    try:
+        return decoder.decode(data)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DamagedCacheError(f"The cache is damaged: {error}.") from error
+
+
+def in_batches(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
+    batch, load = [], 0
+    for path, size in sizes:
+        batch.append(path)
+        load += size + _COST_OF_A_FILE
+        if load >= _BATCH_BYTES:
+            yield batch
+            batch, load = [], 0
+    if batch:
+        yield batch
+
+
+def work_in(sizes: Iterable[int]) -> int:
+    return sum(size + _COST_OF_A_FILE for size in sizes)
+
+
+@dataclass(frozen=True)
+class Update:
+    catalog: Catalog
+    names: Names
+    unreadable: dict[str, str]
+    changes: int
+    """How many entries differ from the catalog before."""
+
+
+def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: Progress) -> Update:
+    """The catalog of the listed files. Only those whose stamp differs are read."""
+    entries: dict[str, Entry] = {}
+    unreadable = dict(listing.unreadable)
+    stale: dict[str, int] = {}
+    for path, stamp in listing.pages.items():
+        if (entry := old.entries.get(path)) and entry.stamp == stamp:
+            entries[entry.page.path] = entry
+        else:
+            stale[path] = stamp[0]
+
+    edited = []
+    settled_before = time.time_ns() - _CLOCK_GRAIN_NS
+    for parsed in _parse_all(stale, old, parse, progress):
+        path = parsed.page.path if parsed.page else parsed.path
+        listed = listing.pages[path]
+        trusted = None if settled_before < max(listed[1:]) < settled_before + 2 * _CLOCK_GRAIN_NS else listed
+        if parsed.failure:
+            unreadable[path] = parsed.failure
+        elif parsed.page is None:
+            entries[path] = replace(old.entries[path], stamp=trusted)
+        else:
+            offset = old.shelf.add(b"".join((parsed.wiring, parsed.passages)))
+            entries[path] = Entry(
+                trusted, parsed.digest, parsed.page, offset, len(parsed.wiring), len(parsed.passages)
+            )
+            edited.append(path)
+
+    entries = dict(sorted(entries.items()))
+    surroundings = fingerprint([sorted(part) for part in (listing.other_files, listing.folders, unreadable)])
+    names = Names({path: entry.page for path, entry in entries.items()}, listing)
+    same_names = (
+        surroundings == old.surroundings
+        and entries.keys() == old.entries.keys()
+        and all(_names_of(entries[path].page) == _names_of(old.entries[path].page) for path in edited)
+    )
+    catalog = Catalog(
+        old.version if same_names and not edited else uuid.uuid4().hex, surroundings, entries, old.shelf
+    )
+    resolver = Resolver(parse.root, parse.site, names)
+    for path in edited if same_names else entries:
+        outlinks = resolve_outlinks(path, catalog.wiring(path).links, resolver, names.pages)
+        if outlinks != entries[path].outlinks:
+            entries[path] = replace(entries[path], outlinks=outlinks)
+    restamped = sum(entries[path] != old.entries.get(path) for path in stale if path in entries)
+    return Update(catalog, names, dict(sorted(unreadable.items())), max(restamped, not same_names))
+
+
+def _names_of(page: Page) -> object:
+    return page.title, page.aliases, page.routes, page.is_draft
+
+
+def _parse_all(
+    sizes: dict[str, int], old: Catalog, parse: ParseFiles, progress: Progress
+) -> Iterator[Parsed]:
+    batches = (
+        [(path, old.entries[path].digest if path in old.entries else b"") for path in batch]
+        for batch in in_batches(sorted(sizes.items()))
+    )
+    done = 0
+    for encoded in run_batches(parse, batches, work_in(sizes.values())):
+        batch = _PARSED.decode(encoded)
+        done += len(batch)
+        progress("Reading", done, len(sizes))
+        yield from batch

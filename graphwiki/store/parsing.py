@@ -1,0 +1,51 @@
+"""Reading and parsing a batch of files. This runs in worker processes."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Raw, msgpack
+
+from graphwiki.dialects.site import Site
+from graphwiki.errors import UnreadableError, panics_as_value_errors
+from graphwiki.model import Page, Record
+from graphwiki.reading.files import read_text
+from graphwiki.reading.page import parse_page
+
+
+class Parsed(Record, frozen=True):
+    """A file's outcome: a page, a reason why not, or with neither a text that has not changed."""
+
+    path: str
+    digest: bytes = b""
+    page: Page | None = None
+    wiring: Raw = Raw(b"\xc0")
+    passages: Raw = Raw(b"\xc0")
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class ParseFiles:
+    root: Path
+    site: Site
+    glossaries: tuple[str, ...]
+
+    def __call__(self, files: list[tuple[str, bytes]]) -> bytes:
+        """Parse paths, each given with its last digest, to an encoded list without those that are gone."""
+        return msgpack.encode([parsed for path, digest in files if (parsed := self._parse(path, digest))])
+
+    def _parse(self, path: str, last_digest: bytes) -> Parsed | None:
+        try:
+            text = read_text(self.root, path)
+            digest = hashlib.sha1(text.encode(), usedforsecurity=False).digest()[:12]
+            if digest == last_digest:
+                return Parsed(path, digest)
+            with panics_as_value_errors():
+                page, wiring, passages = parse_page(path, text, self.site, self.glossaries)
+            return Parsed(path, digest, page, Raw(msgpack.encode(wiring)), Raw(msgpack.encode(passages)))
+        except FileNotFoundError:
+            return None
+        except UnreadableError as error:
+            return Parsed(path, failure=str(error))
+        except Exception as error:  # one page that trips a parser must not take the wiki down
+            return Parsed(path, failure=f"The file cannot be parsed: {error!r}.")

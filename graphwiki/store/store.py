@@ -1,0 +1,180 @@
+"""The source of one wiki's snapshots."""
+
+import logging
+import os
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphwiki.collector import paused_collector
+from graphwiki.dialects.detection import choose_site
+from graphwiki.errors import DamagedCacheError, NoWikiError, UnreadableError
+from graphwiki.links.corpus import Corpus
+from graphwiki.reading.files import read_text
+from graphwiki.reading.scan import Listing, scan
+from graphwiki.settings import DEFAULT_MODEL, load_settings
+from graphwiki.store.cache import Cache
+from graphwiki.store.catalog import Catalog, Progress, update_catalog
+from graphwiki.store.parsing import ParseFiles
+from graphwiki.store.snapshot import Snapshot
+from graphwiki.text import printable
+
+if TYPE_CHECKING:
+    from graphwiki.search.index import SearchIndex
+    from graphwiki.search.semantic import Embeddings
+    from graphwiki.store.indexing import Indexer
+
+_SAMPLE_CHARS = 12_000
+_log = logging.getLogger(__name__)
+
+
+class Store:
+    def __init__(
+        self,
+        folder: Path,
+        overrides: Mapping[str, Any],
+        progress: Progress | None = None,
+        semantic: bool | str = False,
+        uri_prefix: str = "wiki://",
+    ) -> None:
+        self.folder = folder.expanduser().absolute()
+        self._overrides = overrides
+        self._progress = progress or (lambda stage, done, total: None)
+        self._uri_prefix = uri_prefix
+        self._embeddings = _embeddings(semantic, Cache(self._root())) if semantic else None
+        self._waits_for_vectors = True
+        self._lock = threading.RLock()
+        self._latest: Snapshot | None = None
+        self._catalog: Catalog | None = None
+        self._parser: ParseFiles | None = None
+        self._indexer: Indexer | None = None
+        self._unsaved = 0
+
+    def snapshot(self) -> Snapshot:
+        """The wiki as it is on disk now: the very same snapshot as last time if nothing has changed.
+
+        Raises:
+            NoWikiError: The folder is missing or has no pages.
+            BadRequestError: A setting is not valid.
+        """
+        with self._lock, paused_collector():
+            try:
+                return self._read_folder()
+            except DamagedCacheError:
+                return self.rebuild()
+
+    def rebuild(self) -> Snapshot:
+        """A snapshot that owes nothing to the cache."""
+        with self._lock:
+            _log.debug("The cache is damaged, so the wiki is read again.")
+            Cache(self._root()).discard()
+            self._latest = self._indexer = None
+            self._catalog = Catalog.empty()
+            return self._read_folder()
+
+    def _root(self) -> Path:
+        return Path(os.path.realpath(self.folder))
+
+    def _read_folder(self) -> Snapshot:
+        root = self._root()
+        if not root.is_dir():
+            problem = "is a file, not a folder" if root.exists() else "does not exist"
+            raise NoWikiError(f"The wiki folder {printable(str(self.folder))} {problem}. {_HOW_TO_POINT}")
+        settings = load_settings(root, self._overrides)
+        listing = scan(root, settings.exclude)
+        if not listing.pages and not listing.unreadable:
+            raise NoWikiError(
+                f"{printable(str(self.folder))} has no Markdown pages{_skipped(listing)}. {_HOW_TO_POINT}"
+            )
+        site, reason = choose_site(root, sorted(listing.pages), partial(_start_of, root), settings.dialect)
+        parser = ParseFiles(root, site, settings.glossaries)
+        cache, key = Cache(root), (site, parser.glossaries)
+
+        is_first = self._catalog is None or parser != self._parser
+        before = _cached_catalog(cache, key) if is_first or self._catalog is None else self._catalog
+        update = update_catalog(before, listing, parser, self._progress)
+        catalog = self._catalog = update.catalog
+        self._parser = parser
+        self._unsaved += update.changes
+        if self._unsaved and (is_first or self._unsaved * 200 >= len(catalog.entries)):
+            cache.publish("pages", key, catalog.save)
+            self._unsaved = 0
+
+        state = (catalog.version, settings, reason, update.unreadable, listing.skipped)
+        if self._latest is None or self._latest.state != state:
+            outlinks = {path: entry.outlinks for path, entry in catalog.entries.items()}
+            corpus = Corpus(
+                root,
+                settings,
+                site,
+                reason,
+                update.names,
+                update.unreadable,
+                outlinks,
+                catalog,
+                self._uri_prefix,
+            )
+            self._latest = Snapshot(state, corpus, partial(self._index, cache, key, catalog, corpus))
+            _log.debug("Read %d pages of %s as %s (%s).", len(corpus.pages), root, site.dialect.name, reason)
+        return self._latest
+
+    def _index(
+        self, cache: Cache, catalog_key: object, catalog: Catalog, corpus: Corpus
+    ) -> tuple["SearchIndex", dict[str, str]]:
+        # Linting and listing never come here, and so never load tantivy.
+        from graphwiki.store.indexing import Indexer
+
+        key = (catalog_key, corpus.settings.language)
+        with self._lock:
+            if self._indexer is None or self._indexer.key != key:
+                self._indexer = Indexer(cache, key, self._progress)
+            return self._indexer.sync(catalog, corpus)
+
+    def prepare_meaning(self, corpus: Corpus, *, now: bool) -> None:
+        """Build the vectors now. Either way, searches no longer wait for them."""
+        self._waits_for_vectors = False
+        if self._embeddings and now:
+            self._embeddings.update(corpus, self._progress)
+
+    def meaning(self, query: str, corpus: Corpus) -> Mapping[str, tuple[float, int]] | None:
+        """The pages close to a query in meaning. None while the vectors are being built."""
+        if self._embeddings is None:
+            return {}
+        if self._waits_for_vectors:
+            self._embeddings.update(corpus, self._progress)
+        return self._embeddings.closest(query, corpus)
+
+
+def _embeddings(model: bool | str, cache: Cache) -> "Embeddings":
+    from graphwiki.search.semantic import Embeddings, Model
+
+    loaded = Model(model if isinstance(model, str) else DEFAULT_MODEL)
+    try:
+        return Embeddings(loaded, cache.folder())
+    except OSError:
+        return Embeddings(loaded, None)
+
+
+_HOW_TO_POINT = "Give the folder with -w or WIKI_PATH, or try the illustration with --sample."
+
+
+def _skipped(listing: Listing) -> str:
+    example = next(iter(listing.skipped.items()), None)
+    return f" (skipped, for one: {example[0]}, {example[1]})" if example else ""
+
+
+def _start_of(root: Path, path: str) -> str:
+    try:
+        return read_text(root, path, _SAMPLE_CHARS)
+    except (FileNotFoundError, UnreadableError):
+        return ""
+
+
+def _cached_catalog(cache: Cache, key: object) -> Catalog:
+    for generation in cache.generations("pages", key):
+        with suppress(OSError, DamagedCacheError):
+            return Catalog.load(generation)
+    return Catalog.empty()

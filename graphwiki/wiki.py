@@ -1,0 +1,307 @@
+"""`Wiki`: the whole public API, over one snapshot of a folder."""
+
+import os
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from graphwiki import limits
+from graphwiki.errors import BadRequestError, DamagedCacheError, NotFoundError
+from graphwiki.links.corpus import Corpus
+from graphwiki.links.documents import read_document
+from graphwiki.links.lookup import checked, find_page, find_place, find_section
+from graphwiki.model import is_housekeeping
+from graphwiki.querylog import QueryLog
+from graphwiki.results import (
+    Definition,
+    Document,
+    Example,
+    Extract,
+    Hit,
+    Hop,
+    Info,
+    Matches,
+    Relations,
+    Report,
+    Rows,
+    Section,
+    html_table,
+)
+from graphwiki.settings import Settings, default_folder, load_dotenv, sample_folder
+from graphwiki.store.catalog import Progress
+from graphwiki.store.snapshot import Snapshot
+from graphwiki.store.store import Store
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from graphwiki.graph.connectivity import Connectivity
+    from graphwiki.search.engine import Found
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Cited = TypeVar("Cited", Hit, Extract, Example)
+
+
+def _healing(
+    method: Callable[Concatenate["Wiki", Arguments], Result],
+) -> Callable[Concatenate["Wiki", Arguments], Result]:
+    """If the cache turns out to be damaged, read the wiki again and answer from that."""
+
+    @wraps(method)
+    def healed(wiki: "Wiki", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            return method(wiki, *args, **kwargs)
+        except DamagedCacheError:
+            wiki._snapshot = wiki._store.rebuild()
+            return method(wiki, *args, **kwargs)
+
+    return healed
+
+
+def _within(name: str, value: int, lowest: int, highest: int) -> int:
+    if not lowest <= value <= highest:
+        raise BadRequestError(f"{name} must be from {lowest:,} to {highest:,}, not {value:,}.")
+    return value
+
+
+class Wiki:
+    """A folder of Markdown as it was when opened. Safe to share between threads.
+
+    Whatever is not found raises `NotFoundError`, with `.suggestions`. A bad argument raises `BadRequestError`.
+    The modules that need tantivy or networkx are imported on first use, which keeps linting and reading quick.
+    """
+
+    def __init__(self, store: Store, log: QueryLog | None = None) -> None:
+        self._store = store
+        self._log = log
+        self._snapshot: Snapshot = store.snapshot()
+
+    @classmethod
+    def open(
+        cls,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        semantic: bool | str = False,
+        log_queries: str | os.PathLike[str] | None = None,
+        progress: Progress | None = None,
+        **settings: Any,
+    ) -> "Wiki":
+        """Read a folder, by default `WIKI_PATH` or `./wiki`. Keywords override its `graphwiki.toml`.
+
+        Raises:
+            NoWikiError: The folder is missing or has no pages.
+        """
+        if folder is None:
+            load_dotenv()
+        store = Store(default_folder() if folder is None else Path(folder), settings, progress, semantic)
+        return cls(store, QueryLog(Path(log_queries)) if log_queries else None)
+
+    @classmethod
+    def sample(cls, **options: Any) -> "Wiki":
+        """The bundled illustration of a warehouse system's wiki."""
+        return cls.open(sample_folder(), **options)
+
+    def refresh(self) -> "Wiki":
+        """The wiki as it is on disk now: this very object if nothing has changed."""
+        snapshot = self._store.snapshot()
+        if snapshot is self._snapshot:
+            return self
+        fresh = copy(self)
+        fresh._snapshot = snapshot
+        return fresh
+
+    @_healing
+    def prepare(self, *, vectors: bool = True) -> None:
+        """Build now what the first search would. Until the vectors are built, searches go without them."""
+        _ = self._snapshot.engine
+        self._store.prepare_meaning(self._corpus, now=vectors)
+
+    def lists_like(self, other: "Wiki") -> bool:
+        """Whether both have the same pages, under the same titles, summaries and URLs."""
+        return self._corpus.lists_like(other._corpus)
+
+    @property
+    def _corpus(self) -> Corpus:
+        return self._snapshot.corpus
+
+    @property
+    def name(self) -> str:
+        return self._corpus.settings.name
+
+    @property
+    def root(self) -> Path:
+        return self._corpus.root
+
+    @property
+    def settings(self) -> Settings:
+        return self._corpus.settings
+
+    # Searching
+
+    @_healing
+    def search(
+        self,
+        query: str,
+        tags: Sequence[str] | None = None,
+        type: str | None = None,
+        limit: int = 5,
+        *,
+        use_graph: bool = True,
+    ) -> Matches[Hit]:
+        """The pages that best fit a query, of those with any one of `tags` and of that `type`."""
+        engine = self._snapshot.engine
+        found = self._find(
+            query, _within("The limit", limit, 1, limits.RESULTS), engine.filters(tags, type), use_graph
+        )
+        return self._logged("search", found, engine.hits(found))
+
+    @_healing
+    def context(self, query: str, max_chars: int = 12_000) -> Matches[Extract]:
+        """The best passages whole, those a hop away, and in `.definitions` the terms that they use."""
+        from graphwiki.search.context import PAGES_CONSIDERED, gather
+
+        _within("max_chars", max_chars, 500, limits.CONTEXT_CHARS)
+        found = self._find(query, max(PAGES_CONSIDERED, max_chars // 1_000), [])
+        return self._logged("context", found, gather(self._snapshot.engine, found, max_chars))
+
+    @_healing
+    def examples(self, query: str, language: str | None = None, limit: int = 5) -> Matches[Example]:
+        """Whole code blocks, then matching pages whose code is only included from elsewhere."""
+        from graphwiki.search.examples import code_labels, examples
+
+        engine = self._snapshot.engine
+        found = self._find(
+            query, _within("The limit", limit, 1, limits.RESULTS) + 3, [code_labels(engine, language)]
+        )
+        return self._logged("examples", found, examples(engine, found, language, limit))
+
+    def _find(self, query: str, limit: int, labels: list[list[str]], use_graph: bool = True) -> "Found":
+        query = checked(query, "query", limits.QUERY_CHARS)
+        return self._snapshot.engine.find(
+            query, limit, labels, self._store.meaning(query, self._corpus), use_graph=use_graph
+        )
+
+    def _logged(self, method: str, found: "Found", matches: Matches[Cited]) -> Matches[Cited]:
+        self._record(method, found.text, [match.path for match in matches], matches.missing)
+        return matches
+
+    def _record(self, method: str, query: str, paths: list[str], missing: list[str]) -> None:
+        if self._log:
+            self._log.record(self.name, method, query, paths, missing)
+
+    def define(self, term: str) -> Definition:
+        """A glossary entry by its name, its abbreviation or expansion, or failing those a part of a name."""
+        term = checked(term, "term")
+        try:
+            definition = self._snapshot.glossary.define(term)
+        except NotFoundError:
+            self._record("define", term, [], [])
+            raise
+        self._record("define", term, [definition.path], [])
+        return definition
+
+    # Reading
+
+    def page(self, path: str, heading: str | None = None) -> Document:
+        """A page as it is on disk now, by path, title, alias or URL; or the part of it under a heading."""
+        return read_document(self._corpus, path, heading)
+
+    def pages(self, section: str | None = None, *, start: int = 0, limit: int | None = None) -> Section:
+        """Every page, or those in and under a section; or `limit` of those from `start` on."""
+        return self._corpus.section(find_section(self._corpus, section or ""), max(start, 0), limit)
+
+    def links(self, path: str) -> list[str]:
+        """The other pages that a page links to, in its body or under `related`."""
+        path, _ = find_page(self._corpus, path)
+        return [] if is_housekeeping(path) else [outlink.target for outlink in self._corpus.outlinks[path]]
+
+    def backlinks(self, path: str) -> list[str]:
+        return list(self._corpus.backlinks.get(find_page(self._corpus, path)[0], ()))
+
+    def info(self) -> Info:
+        return self._corpus.info
+
+    @_healing
+    def lint(
+        self, rules: Sequence[str] | str = (), path: str | None = None, *, notes: bool = False
+    ) -> Report:
+        """Errors and warnings, in the whole wiki or under `path`. Notes too if `notes` or `rules` asks."""
+        names = (rules,) if isinstance(rules, str) else tuple(rules)
+        return self._snapshot.report(names, find_place(self._corpus, path or ""), notes)
+
+    # Walking
+
+    @property
+    @_healing
+    def graph(self) -> "nx.DiGraph[str]":
+        """The frozen networkx graph. Nodes and edges have a `kind`; edges also `kinds` and a `weight`."""
+        return self._snapshot.engine.network.graph
+
+    @property
+    @_healing
+    def connectivity(self) -> "Connectivity":
+        """Central pages, clusters, bridges, islands, depths and links worth adding."""
+        return self._snapshot.connectivity
+
+    @_healing
+    def related(self, name: str, limit: int = 15) -> Relations:
+        """The pages that refer to a page, term, tag or phrase, then those that it points to."""
+        from graphwiki.graph.relations import relations
+
+        name, engine = checked(name, "name"), self._snapshot.engine
+        _within("The limit", limit, 1, limits.RESULTS)
+        return relations(
+            engine.network, name, self._snapshot.glossary.exact(name), engine.pages_saying, limit
+        )
+
+    @_healing
+    def path(self, source: str, target: str) -> list[Rows[Hop]]:
+        """Up to three strong, short chains between two pages or terms. Empty if there is none."""
+        from graphwiki.graph.paths import chains
+
+        ends = self._node(source), self._node(target)
+        if ends[0] == ends[1]:
+            raise BadRequestError(f"Both names mean {ends[0]}. Give two different pages or terms.")
+        return chains(self._snapshot.engine.network, *ends)
+
+    def _node(self, name: str) -> str:
+        terms = self._snapshot.glossary.exact(checked(name, "name").removeprefix("term:"))
+        try:
+            return find_page(self._corpus, name)[0]
+        except NotFoundError:
+            if not terms:
+                raise
+            return terms[0].node
+
+    @_healing
+    def export(
+        self, format: str = "json", kinds: Sequence[str] = (), around: str | None = None, hops: int = 1
+    ) -> str:
+        """The graph as `graphml`, `json` or `mermaid`: whole, of chosen kinds, or around one page or term."""
+        from graphwiki.graph.export import FORMATS, select
+
+        if format not in FORMATS:
+            raise BadRequestError(f"Unknown format {format!r}. Known: {', '.join(FORMATS)}.")
+        centre = self._node(around) if around else None
+        return FORMATS[format](
+            select(self._snapshot.engine.network, kinds, centre, _within("hops", hops, 0, 100))
+        )
+
+    def __repr__(self) -> str:
+        return f"<Wiki {self.name!r}: {len(self._corpus.pages):,} pages>"
+
+    def _repr_html_(self) -> str:
+        info = self.info()
+        row = (
+            info.name,
+            info.pages,
+            info.links,
+            len(info.sections),
+            len(info.tags),
+            info.terms,
+            info.dialect,
+        )
+        return html_table(("wiki", "pages", "links", "sections", "tags", "glossary terms", "dialect"), [row])
