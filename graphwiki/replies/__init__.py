@@ -1,0 +1,1 @@
+"""Results as the Markdown that both the model and the terminal read."""

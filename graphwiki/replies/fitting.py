@@ -1,0 +1,55 @@
+"""Keeping a reply within its size, and saying how to get the rest."""
+
+import json
+from collections.abc import Callable, Iterable
+
+from graphwiki import limits
+
+_ROOM_FOR_THE_HINT = 1_500
+
+
+def size(text: str) -> int:
+    """In bytes as sent, which for quotes and line ends is more than as read."""
+    return len(json.dumps(text, ensure_ascii=False).encode(errors="replace"))
+
+
+def taken(blocks: Iterable[str], budget: int) -> list[str]:
+    """The first blocks that fit in the budget."""
+    kept = []
+    for block in blocks:
+        budget -= size(block) + 2
+        if budget < 0:
+            break
+        kept.append(block)
+    return kept
+
+
+def cut(text: str, budget: int = limits.REPLY_BYTES - _ROOM_FOR_THE_HINT) -> str:
+    """The start of a text that fits in the budget, up to a line's end where one is near."""
+    part = text[:budget]
+    while (used := size(part)) > budget:
+        part = part[: len(part) * budget // used - 1]
+    line_end = part.rfind("\n") + 1
+    return part[:line_end] if len(part) < len(text) and line_end > len(part) * 0.8 else part
+
+
+def fitted(head: Iterable[str], blocks: list[str], rest: Callable[[int], str]) -> str:
+    """Paragraphs and as many blocks as fit. `rest` is told how many were left out, and says what to do."""
+    paragraphs = [cut(paragraph, 5_000) for paragraph in head if paragraph]
+    kept = taken(blocks, limits.REPLY_BYTES - _ROOM_FOR_THE_HINT - sum(map(size, paragraphs)))
+    return "\n\n".join(
+        [*paragraphs, *kept, *([rest(len(blocks) - len(kept))] if len(kept) < len(blocks) else [])]
+    )
+
+
+def call(tool: str, **arguments: object) -> str:
+    """A tool call as a model would write it."""
+    given = ", ".join(
+        f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items() if value
+    )
+    return f"{tool}({given})"
+
+
+def link(title: str, path: str) -> str:
+    escaped = "".join(f"\\{letter}" if letter in "[]\\" else letter for letter in title)
+    return f"[{escaped}](<{path}>)" if any(letter in path for letter in " ()") else f"[{escaped}]({path})"
