@@ -14,7 +14,13 @@ from graphwiki.model import joined, without_suffix
 _ICON = re.compile(r"(?<![\w:]):[a-z][a-z0-9_+-]*+:(?![\w:])")
 _BLOCK_OPENER = re.compile(r"""( *+)(!!!|\?\?\?\+?|===[!+]*+) ++(?=\S)[^"]*+(?:"(.*)")?""")
 _FENCE_LINE = re.compile(r" *+(`{3,}+|~{3,}+)([^`]*+)$")
-_SYNTAX = r"^[ \t]*+-++8<-++ ++[\"'](?P<snippet>[^\"'\n]++)[\"']|<\w++[^<>]{0,300}? markdown\b[^<>]{0,300}+>"
+_SYNTAX = "|".join(
+    [
+        r"""^[ \t]*+-++8<-++ ++["'](?P<snippet>[^"'\n]++)["']""",
+        r"<!-- \w++:\w++ (?P<hook_argument>[\w.-]++) -->",
+        r"<\w++[^<>]{0,300}? markdown\b[^<>]{0,300}+>",
+    ]
+)
 
 
 def _unicode_slug(heading: str) -> str:
@@ -33,6 +39,11 @@ def _directory_route(path: str, fields: Fields) -> str:
     return folder_route(without_suffix(path), "index", "readme")
 
 
+def _tab_anchors(title: str, heading: str) -> str:
+    slug = _pymdownx_slug(title)
+    return empty_tag("id", slug) + empty_tag("id", f"{_ascii_slug(heading)}-{slug}")
+
+
 def _without_block_indents(text: str) -> str:
     """Bring what admonitions and tabs hold out to their own level, where it is not taken for code."""
     lines: list[str] = []
@@ -48,8 +59,7 @@ def _without_block_indents(text: str) -> str:
         opener = None if fence else _BLOCK_OPENER.match(line)
         if opener:
             title = opener[3] or ""
-            tab_ids = (title, f"{heading} {title}") if opener[2].startswith("=") else ()
-            line = opener[1] + title + "".join(empty_tag("id", _pymdownx_slug(name)) for name in tab_ids)
+            line = opener[1] + title + (_tab_anchors(title, heading) if opener[2].startswith("=") else "")
         elif not fence and line.startswith("#"):
             heading = line.partition(" {")[0].partition(" <")[0].strip("# ")
         lines.append(line[4 * len(open_blocks) :])
@@ -61,6 +71,9 @@ def _without_block_indents(text: str) -> str:
 def _plain(match: re.Match[str]) -> str:
     if match["snippet"]:
         return empty_tag("href", INCLUDE_SCHEME + match["snippet"].partition(":")[0])
+    if match["hook_argument"]:
+        # A build hook's shortcode, which mostly renders its argument with that for an id.
+        return empty_tag("id", match["hook_argument"])
     anchor = re.search(r"""\bid=["']([^"'\n]+)""", match[0])
     return (empty_tag("id", anchor[1]) if anchor else "") + blanked(match)
 
@@ -96,6 +109,6 @@ MKDOCS = Dialect(
     slug=_ascii_slug,
     repeat_separator="_",
     explicit_ids=True,
-    generated_anchors=r"__(?:tabbed|codelineno|span)[_-].+|fn(?:ref)?:.+",
+    generated_anchors=r"__(?:tabbed|codelineno|span)[_-].+|fn(?:ref)?:.+|\+.+",
     prepare=_prepare,
 )

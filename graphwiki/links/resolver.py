@@ -158,8 +158,9 @@ class Resolver:
             return None
         url = joined(page.routes[0] if dialect.trailing_slash else folder_of(page.routes[0]), path)
         if dialect.link_hooks and route_key(url) not in self._names.by_route:
-            beside = joined(folder_of(self._site.in_content(source) or ""), path)
-            url = beside if folded(beside) in self._names.by_folded_route else url
+            # Hugo's link hook looks for a page beside the source file, then from the top.
+            logical = (joined(folder, path) for folder in (folder_of(self._site.in_content(source) or ""), ""))
+            url = next((each for each in logical if folded(each) in self._names.by_folded_route), url)
         return None if is_under(url, "..") else route_key(url)
 
     def _is_missing_route(self, route: str, dialect: Dialect) -> bool:

@@ -32,6 +32,7 @@ _INLINE_TAG = re.compile(
     r"(?<![^\s*_~=>])#((?:[\w/-]|[\u0300-\u036f\u0900-\u0dff\u2600-\u27bf\U0001f000-\U0001faff])++)"
 )
 _CALLOUT = re.compile(r"\[![\w-]++\][+-]? *+")
+_LANGUAGE = re.compile(r"[{. ]*([\w+#-]*)")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^\n]*|""")
 _LONGEST_LINK_TEXT = 200
@@ -167,7 +168,8 @@ class MarkdownReader:
 
     def _end_code(self) -> None:
         text, fence, _ = self._close_element()
-        language = re.match(r"[{. ]*([\w+#-]*)", fence["Fenced"] if type(fence) is dict else "")
+        info = self.anchors.take_from(fence["Fenced"]) or fence["Fenced"] if type(fence) is dict else ""
+        language = _LANGUAGE.match(info)
         included = _INCLUDED_CODE.fullmatch(text.strip())
         source = (included[1] or "") if included else ""
         self._add_code(language[1].lower() if language else "", "" if included else text.rstrip(), source)

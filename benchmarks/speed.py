@@ -1,0 +1,187 @@
+"""Start-up, search, freshness, lint and memory, over real stdio, beside an empty server, qmd and lychee.
+
+A peer that is not on PATH is left out. Edits are made to a copy of each wiki.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import subprocess
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import duration, empty_cache, header, keywords, percentile, questions, row, seconds
+from benchmarks.generated import generate
+from benchmarks.stdio import EMPTY_SERVER, GRAPHWIKI, Client
+from graphwiki import Wiki
+
+LAUNCHES = 7
+run_quietly = partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+
+
+def launch(command: list, tool: str, **arguments) -> tuple[float, float]:
+    """Seconds from launch to the handshake, and to the first result."""
+    with Client(command) as client:
+        client.call(tool, **arguments)
+        return client.handshake, client.age()
+
+
+def search_times(search, queries: list[str]) -> list[float]:
+    """Each query is asked once, so that no figure is that of a repeat."""
+    return [seconds(search, query) for query in queries]
+
+
+def measure_qmd(folder: Path, queries: list[str]) -> dict:
+    with tempfile.TemporaryDirectory() as home:
+        env = {**os.environ, "XDG_CACHE_HOME": home, "XDG_CONFIG_HOME": home}
+        indexing = seconds(run_quietly, ["qmd", "collection", "add", folder, "--name", "w"], env=env)
+        with Client(["qmd", "mcp"], env) as client:
+
+            def search(query: str) -> str:
+                searches = [{"type": "lex", "query": " ".join(keywords(query))}]
+                return client.call("query", searches=searches, rerank=False, limit=5)
+
+            search(queries[0])
+            warm = client.age()
+            times = search_times(search, queries)
+            return {"cold": indexing + warm, "warm": warm, "times": times, "memory": client.megabytes()}
+
+
+def other_calls(wiki: Wiki, queries: list[str]) -> dict[str, list[dict]]:
+    """Arguments for each other tool: the pages with most links in and out, the longest, and some at random."""
+    rng = random.Random(1)
+    paths = [page.path for page in wiki.pages()]
+    sizes = (lambda path: len(wiki.backlinks(path)), lambda path: len(wiki.links(path)), lambda path: (wiki.root / path).stat().st_size)
+    pages = [path for size in sizes for path in sorted(paths, key=size)[-5:]] + rng.choices(paths, k=85)
+    terms = [node.removeprefix("term:") for node, kind in wiki.graph.nodes.data("kind") if kind == "term"]
+    asked = [{"query": query} for query in queries]
+    return {
+        "search_docs": asked,
+        "gather_context": asked,
+        "find_code_examples": asked,
+        "get_wiki_page": [{"path": path} for path in pages],
+        "get_related_pages": [{"name": path} for path in pages],
+        "list_wiki_sections": [{"section": path.rpartition("/")[0]} for path in pages] + [{}],
+        "get_glossary_term": [{"term": term} for term in (*terms[:50], *queries[:50])],
+        "find_path": [{"source": path, "target": rng.choice(pages)} for path in pages],
+        "lint_wiki": [{}] * 20,
+        "wiki://page": [{"uri": wiki.page(path).url} for path in pages],
+        "wiki://overview": [{"uri": "wiki://overview"}] * 20,
+        "wiki://entities-map": [{"uri": "wiki://entities-map"}] * 20,
+        "resources/list": [{}] * 20,
+    }
+
+
+def time_call(client: Client, name: str, arguments: dict) -> float:
+    if "/" not in name:
+        return seconds(client.call, name, **arguments)
+    return seconds(client.request, name if name == "resources/list" else "resources/read", **arguments)
+
+
+def edit_latency(client: Client, file: Path, word: str) -> float:
+    with open(file, "a", encoding="utf-8") as page:
+        page.write(f"\n\nThe word is {word}.\n")
+    started = time.perf_counter()
+    while f"is {word}" not in client.call("search_wiki", query=f'"{word}"'):
+        time.sleep(0.02)
+    return time.perf_counter() - started
+
+
+def compare(name: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
+    row(name, duration(ours), *([f"{peer} {duration(theirs)}", f"{ours / theirs:.2f}"] if theirs else ["", ""]))
+
+
+def serving(folder: Path, queries: list[str]) -> None:
+    serve = [*GRAPHWIKI, "serve", folder]
+    qmd = measure_qmd(folder, queries) if shutil.which("qmd") else {}
+    with Client(serve) as client:
+        client.call("search_wiki", query=queries[0])
+        compare("First index, launch to first result", client.age(), "qmd", qmd.get("cold"))
+        search_times(lambda query: client.call("search_wiki", query=query), queries)
+        memory_after_indexing = client.megabytes()
+    rounds = [(*launch(serve, "search_wiki", query=queries[0]), *launch(EMPTY_SERVER, "ok")) for _ in range(LAUNCHES)]
+    handshake, warm, empty_handshake, empty_reply = map(median, zip(*rounds, strict=True))
+    compare("Handshake", handshake, "empty server", empty_handshake)
+    compare("Warm launch to first result", warm, "empty server", empty_reply)
+    if qmd:
+        compare("The same, against qmd", warm, "qmd", qmd["warm"])
+
+    calls = other_calls(Wiki.open(folder), queries)
+    with Client(serve) as client:
+        client.call("search_wiki", query="first")
+        times = search_times(lambda query: client.call("search_wiki", query=query), queries)
+        for name, share in (("p50", 0.5), ("p95", 0.95)):
+            compare(f"search_wiki, {name}", percentile(times, share), "qmd", qmd and percentile(qmd["times"], share))
+        memory = client.megabytes()
+        for name, arguments in calls.items():
+            first, *rest = (time_call(client, name, each) for each in arguments)
+            compare(f"{name}, p95 (first call {duration(first)})", percentile(rest, 0.95), "search p95", percentile(times, 0.95))
+        files = random.Random(1).choices(calls["get_wiki_page"], k=5)
+        edits = [edit_latency(client, folder / each["path"], f"edit{number}x") for number, each in enumerate(files)]
+        compare("Edit until searchable, worst of 5", max(edits))
+        (added := folder / "benchmark-page.md").touch()
+        compare("New page until searchable", edit_latency(client, added, "added0x"))
+        row("Memory after the searches", f"{memory:.0f} MB", *([f"qmd {qmd['memory']:.0f} MB", f"{memory / qmd['memory']:.2f}"] if qmd else ["", ""]))
+        row("The same, in the server that made the index", f"{memory_after_indexing:.0f} MB", "", "")
+        row("Memory after every tool and the edits", f"{client.megabytes():.0f} MB", "", "")
+
+
+def linting(folder: Path) -> None:
+    lint, lychee = [*GRAPHWIKI, "lint", folder], ["lychee", "--offline", "--include-fragments", "--no-progress", folder]
+    rounds = []
+    for _ in range(3):
+        with empty_cache():
+            rounds.append([seconds(run_quietly, command) if shutil.which(command[0]) else 0 for command in (lint, lint, lychee)])
+    cold, warm, theirs = map(median, zip(*rounds, strict=True))
+    compare("graphwiki lint, cold", cold, "lychee", theirs)
+    compare("graphwiki lint, warm", warm, "lychee", theirs)
+
+
+def scaling(sizes: list[int]) -> None:
+    header("Generated pages", "First index", "Warm launch", "Search p50", "Search p95", "Memory")
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder, empty_cache():
+            queries = generate(Path(folder), size)
+            time.sleep(2)  # files newer than this are read again at the next start
+            serve = [*GRAPHWIKI, "serve", folder]
+            _, cold = launch(serve, "search_wiki", query=queries[0])
+            with Client(serve) as client:
+                client.call("search_wiki", query=queries[0])
+                warm = client.age()
+                times = search_times(lambda query: client.call("search_wiki", query=query), queries)
+                figures = (cold, warm, percentile(times, 0.5), percentile(times, 0.95))
+                row(f"{size:,}", *map(duration, figures), f"{client.megabytes():.0f} MB")
+
+
+def queries_for(folder: Path) -> list[str]:
+    """The set's own questions, or else ones made from the titles of its pages."""
+    if (folder.parent / "queries.jsonl").is_file():
+        return [each["query"] for each in questions(folder.parent)]
+    with empty_cache():
+        return [f"how do I use {page.title} here" for page in random.Random(1).choices(Wiki.open(folder).pages(), k=100)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("wikis", nargs="*", type=Path, help="folders of Markdown; queries.jsonl beside one is used")
+    parser.add_argument("--generated", nargs="+", type=int, metavar="PAGES", help="also time made-up wikis of these sizes")
+    arguments = parser.parse_args()
+    for original in arguments.wikis:
+        queries = queries_for(original)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = shutil.copytree(original, Path(scratch, "wiki"))
+            time.sleep(2)
+            header(str(original), "graphwiki", "Against", "Ratio")
+            linting(folder)
+            with empty_cache():
+                serving(folder, queries)
+    if arguments.generated:
+        scaling(arguments.generated)
+
+
+if __name__ == "__main__":
+    main()
