@@ -1,0 +1,76 @@
+"""What the explorer knows of a wiki, as plain data. Pages refer to each other by their place in `pages`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from graphwiki.graph.building import EDGE_WEIGHTS
+from graphwiki.model import folder_of
+from graphwiki.text import clipped
+from graphwiki.view.palette import GREY, PALETTE, RED, TOP_SECTION
+from graphwiki.wiki import Wiki
+
+MOST_PAGES_DRAWN = 2_000
+"""A wiki with more opens on its clusters."""
+_RULES = ("broken-link", "broken-anchor", "orphan", "index-only")
+_SUMMARY_CHARS = 300
+
+
+def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
+    centre = wiki.page(around).path if around else None
+    shape, sections = wiki.connectivity, wiki.info().sections
+    # Logs and reports have no centrality, and come last.
+    pages = sorted(wiki.pages(), key=lambda page: -shape.centrality.get(page.path, -1))
+    places = {page.path: place for place, page in enumerate(pages)}
+    clusters = {cluster.name: place for place, cluster in enumerate(shape.clusters)}
+    findings = defaultdict(list)
+    for finding in wiki.lint(_RULES):
+        findings[finding.path].append((finding.rule, finding.line, finding.message))
+    successors = wiki.graph.succ
+    return {
+        "around": places.get(centre or ""),
+        "mostPagesDrawn": MOST_PAGES_DRAWN,
+        "colours": {"palette": PALETTE, "grey": GREY, "red": RED},
+        "clusters": [
+            {"name": name, "links": [(clusters[other], count) for other, count in links.most_common()]}
+            for name, links in shape.cluster_links.items()
+        ],
+        "pages": [
+            {
+                "path": page.path,
+                "title": page.title,
+                "summary": clipped(page.summary, _SUMMARY_CHARS),
+                "section": _top_section(page.path, sections) or TOP_SECTION,
+                "cluster": clusters.get(shape.cluster_of.get(page.path, "")),
+                "tags": page.tags,
+                "centrality": shape.centrality.get(page.path, 0),
+                "headings": list(_headings(page.path, successors[page.path])),
+                "edges": list(_edges(successors[page.path], places)),
+                "findings": findings.get(page.path, ()),
+            }
+            for page in pages
+        ],
+    }
+
+
+def _top_section(path: str, sections: Mapping[str, int]) -> str:
+    folder = folder_of(path)
+    while folder and folder not in sections:
+        folder = folder_of(folder)
+    return folder
+
+
+def _headings(path: str, edges: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
+    """From the graph, since reading every page from the disk is slow."""
+    return (
+        node.removeprefix(f"heading:{path}#") for node, edge in edges.items() if edge["kind"] == "contains"
+    )
+
+
+def _edges(
+    edges: Mapping[str, Mapping[str, Any]], places: Mapping[str, int]
+) -> Iterator[tuple[int, tuple[str, ...], bool]]:
+    """Each edge's target and kinds, and whether it is an index page's, which weighs less than its kind."""
+    for node, edge in edges.items():
+        if node in places:
+            yield places[node], edge["kinds"], edge["weight"] < EDGE_WEIGHTS[edge["kind"]]
