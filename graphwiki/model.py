@@ -161,6 +161,8 @@ class Page(Record, frozen=True):
     tags: tuple[str, ...]
     aliases: tuple[str, ...]
     summary: str
+    is_described: bool
+    """The summary is from the frontmatter, and not part of the text."""
     headings: tuple[str, ...]
     routes: tuple[str, ...]
     """Its URL below the site's base, then the URLs that redirect to it. Empty outside the site."""

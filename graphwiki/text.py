@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
 """Thai, Lao, kana, Han and Hangul, as ranges for a character class: scripts whose words run together."""
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n(?=\n| *- | *\d+\. |\||```)")
+_SENTENCE_END = re.compile(
+    r"[.!?。！？\n](?:(?<=[.!?])\s++(?![a-z])|(?<=[。！？])|(?<=\n)(?=\n| *+- | *+\d++\. |\||```))"
+)
 _LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -32,7 +35,7 @@ def one_line(text: str) -> str:
 
 def clipped(text: str, limit: int) -> str:
     """One line of about `limit` characters at most, cut at a word's end."""
-    line = one_line(text[: limit * 4])
+    line = one_line(text[: limit * 2])
     if len(line) <= limit:
         return line
     end = line.rfind(" ", limit // 2, limit)
@@ -41,8 +44,10 @@ def clipped(text: str, limit: int) -> str:
 
 def sentences(prose: str) -> list[str]:
     """The sentences, list items and table rows of a passage, without their bullets."""
-    pieces = (_LEADING_MARK.sub("", piece).rstrip(" |\n") for piece in _SENTENCE_END.split(prose))
-    return [piece for piece in pieces if piece]
+    ends = [0, *(boundary.end() for boundary in _SENTENCE_END.finditer(prose)), len(prose)]
+    return [
+        piece for start, end in pairwise(ends) if (piece := prose[start:end].strip(" |\n").removeprefix("- "))
+    ]
 
 
 def around(text: str, position: int, limit: int) -> str:
@@ -72,7 +77,7 @@ def sentence_at(prose: str, position: int, limit: int = 240) -> str:
     start, end = max(position - 2 * limit, 0), position + 2 * limit
     for boundary in _SENTENCE_END.finditer(prose, start, end):
         if boundary.end() > position:
-            end = boundary.start()
+            end = boundary.end()
             break
         start = boundary.end()
     mark = _LEADING_MARK.match(prose[start:position])

@@ -13,7 +13,8 @@ from graphwiki.text import UNSPACED
 
 _ASCII_BREAKS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_+#" else 32 for byte in range(256)
-)
+).lower()
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff][ \x80-\xff]*")
 _OTHER_BREAKS = re.compile("[\u00a0-\u00bf\u2000-\u2bff\u3000-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20]")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
@@ -28,9 +29,15 @@ def prose_of(passages: list[Passage]) -> str:
 
 def _spaced(text: str) -> bytes:
     """Text in which every word has a space of its own on both sides, so that a match is a whole word."""
+    encoded = text.encode(errors="replace")
     if not text.isascii():
-        text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", _OTHER_BREAKS.sub(" ", text))
-    return b" " + text.casefold().encode().translate(_ASCII_BREAKS).replace(b" ", b"  ") + b" "
+        encoded = _BEYOND_ASCII.sub(_spaced_beyond_ascii, encoded)
+    return b" " + encoded.translate(_ASCII_BREAKS).replace(b" ", b"  ") + b" "
+
+
+def _spaced_beyond_ascii(match: re.Match[bytes]) -> bytes:
+    text = _OTHER_BREAKS.sub(" ", match[0].decode().casefold())
+    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text).encode()
 
 
 def _pattern(name: str) -> bytes:

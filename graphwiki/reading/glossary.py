@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from graphwiki.dialects.dialect import Dialect
 from graphwiki.model import FOLDER_PAGE_NAMES, Link, Passage, Term, file_stem
-from graphwiki.reading.markdown import CLOSING_MARKS, OPENING_MARKS, MarkdownReader
+from graphwiki.reading.markdown import MarkdownReader, mark
 from graphwiki.text import folded, one_line
 
 _GLOSSARY_WORD = r"glossa(?:ry|r|ire|rio|rium)|glosario|глоссарий|用語集|术语表|術語表|词汇表|용어집"
-_GLOSSARY_NAME = re.compile(rf"(?:.*[\W_])?(?:{_GLOSSARY_WORD})(?:[ _-](?:of|and)[ _-].*)?", re.IGNORECASE)
+_GLOSSARY_NAME = re.compile(rf"(?:{_GLOSSARY_WORD})(?:$|[ _-](?:of|and)[ _-])")
 
 # Unicode noncharacters, which are set aside for a program's own use, mark structure in the prose.
 _BOLD, _BOLD_END, _CELL, _HEADER, _LINK, _LINK_END = map(chr, range(0xFDD0, 0xFDD6))
@@ -34,14 +34,14 @@ class _Entry(NamedTuple):
 
 
 def is_glossary_name(name: str) -> bool:
-    return len(name) <= _LONGEST_NAME and bool(_GLOSSARY_NAME.fullmatch(name))
+    return bool(_GLOSSARY_NAME.search(name[:_LONGEST_NAME].lower()))
 
 
 class GlossaryReader(MarkdownReader):
     """Reads a glossary page, keeping the structure that tells its entries apart."""
 
-    opening_marks = OPENING_MARKS | {"Strong": _BOLD, "TableHead": "\n" + _HEADER}
-    closing_marks = CLOSING_MARKS | {"Strong": _BOLD_END, "TableCell": _CELL}
+    on_start = MarkdownReader.on_start | {"Strong": mark(_BOLD), "TableHead": mark("\n" + _HEADER)}
+    on_end = MarkdownReader.on_end | {"Strong": _BOLD_END, "TableCell": _CELL}
 
     def __init__(self, body: str, dialect: Dialect, first_line: int) -> None:
         super().__init__(body, dialect, first_line)
@@ -90,7 +90,7 @@ def page_as_term(path: str, title: str, aliases: tuple[str, ...], reader: Markdo
 
 
 def _plain(marked: str) -> str:
-    return _MARKS.sub("", marked.replace(_CELL, " |").replace(_HEADER, "|"))
+    return _MARKS.sub("", marked.replace(_CELL, " | ").replace(_HEADER, "| "))
 
 
 def _entries(prose: str) -> list[_Entry]:

@@ -1,8 +1,10 @@
 """One walk over a page's Markdown events, which yields its passages, links, anchors and tags."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
 
 import pyromark
 from pyromark import Options
@@ -24,27 +26,27 @@ _OPTIONS = (
     | Options.ENABLE_DEFINITION_LIST
     | Options.ENABLE_WIKILINKS
 )
-OPENING_MARKS = {"TableRow": "\n|", "TableHead": "\n|", "TableCell": " ", "DefinitionListDefinition": "\n: "}
-CLOSING_MARKS = {"Paragraph": "\n\n", "Table": "\n\n", "TableCell": " |", "DefinitionListDefinition": "\n\n"}
-
 EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
 _INLINE_TAG = re.compile(
     r"(?<![^\s*_~=>])#((?:[\w/-]|[\u0300-\u036f\u0900-\u0dff\u2600-\u27bf\U0001f000-\U0001faff])++)"
 )
 _CALLOUT = re.compile(r"\[![\w-]++\][+-]? *+")
 _LANGUAGE = re.compile(r"[{. ]*([\w+#-]*)")
-_BLANK_LINES = re.compile(r"\n\s*\n")
 _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^\n]*|""")
 _LONGEST_LINK_TEXT = 200
-_DEEPEST_INDENT = 6
+_ITEM_INDENTS = "\n" + "  " * 6
+
+
+OnStart = Callable[["MarkdownReader", Any, int], None]
+OnEnd = Callable[["MarkdownReader"], None] | str
+
+
+def mark(text: str) -> OnStart:
+    """Stands for the start of an element in the prose."""
+    return lambda reader, details, position: reader._parts.append(text)
 
 
 class MarkdownReader:
-    """Reads one body. The marks are the text that stands for block structure in the prose."""
-
-    opening_marks: Mapping[str, str] = OPENING_MARKS
-    closing_marks: Mapping[str, str] = CLOSING_MARKS
-
     def __init__(self, body: str, dialect: Dialect, first_line: int) -> None:
         self.passages: list[Passage] = []
         self.links: list[Link] = []
@@ -56,20 +58,22 @@ class MarkdownReader:
         self._line = 1
         self._line_position = 0
         self._parts: list[str] = []
-        self._prose = ""
+        self._prose: list[str] = []
+        self._prose_length = 0
         self._code: list[CodeBlock] = []
-        self._trail: list[tuple[int, str]] = []
+        self._levels: list[int] = []
+        self._headings: tuple[str, ...] = ()
         self._heading_anchor = ""
         self._heading_line = first_line
         self._open: list[tuple[int, Any, int]] = []
-        """For each open element that is handled at its end: its first part, details and line."""
+        """For each open element that is handled at its end: its first part, details and position."""
         self._list_numbers: list[int | None] = []
         self._walk(body)
         self._end_passage()
 
     def _walk(self, body: str) -> None:
         # This loop sees millions of events, so the common ones are handled in place.
-        add, opening, closing = self._parts.append, self.opening_marks.get, self.closing_marks.get
+        add, starts, ends = self._parts.append, self.on_start.get, self.on_end.get
         finds_tags = self._dialect.inline_tags
         event: Any
         for event, span in pyromark.events_with_range(body, options=_OPTIONS, merge_text=True):
@@ -78,70 +82,77 @@ class MarkdownReader:
                 if finds_tags and "#" in event["Text"]:
                     self._find_tags(span["start"], span["end"])
             elif "Start" in event:
-                tag, details = event["Start"], None
+                tag = event["Start"]
                 if type(tag) is dict:
-                    ((tag, details),) = tag.items()
-                if mark := opening(tag):
-                    add(mark)
-                if tag in _ON_START:
-                    _ON_START[tag](self, details, span["start"])
+                    for name in tag:
+                        if action := starts(name):
+                            action(self, tag[name], span["start"])
+                elif action := starts(tag):
+                    action(self, None, span["start"])
             elif "End" in event:
                 tag = event["End"]
                 if type(tag) is dict:
                     (tag,) = tag
-                if tag in _ON_END:
-                    _ON_END[tag](self)
-                if mark := closing(tag):
-                    add(mark)
+                if ending := ends(tag):
+                    add(ending) if isinstance(ending, str) else ending(self)
+            elif "InlineHtml" in event:
+                if (html := event["InlineHtml"])[1] != "/":
+                    self._inline_html(html, span["start"])
             elif type(event) is str:
                 add("\n")
             else:
-                ((kind, value),) = event.items()
-                if kind == "InlineHtml":
-                    self._inline_html(value, span["start"])
-                elif kind in ("Code", "Html", "InlineMath", "DisplayMath"):
-                    add(value)
+                for kind in event:
+                    if kind in ("Code", "Html", "InlineMath", "DisplayMath"):
+                        add(event[kind])
 
     def _line_at(self, position: int) -> int:
-        if position > self._line_position:
+        if position >= self._line_position:
             self._line += self._source.count(b"\n", self._line_position, position)
-            self._line_position = position
+        else:
+            self._line -= self._source.count(b"\n", position, self._line_position)
+        self._line_position = position
         return self._line
 
     def _open_element(self, details: Any, position: int) -> None:
-        self._open.append((len(self._parts), details, self._line_at(position)))
+        self._open.append((len(self._parts), details, position))
 
     def _close_element(self) -> tuple[str, Any, int]:
         """Take the innermost open element's text out of the prose."""
-        first, details, line = self._open.pop()
+        first, details, position = self._open.pop()
         text = "".join(self._parts[first:])
         del self._parts[first:]
-        return text, details, line
+        return text, details, position
 
     def _flush_prose(self) -> None:
-        piece = self.anchors.take_from(_CALLOUT.sub("", "".join(self._parts)))
+        piece = "".join(self._parts)
         self._parts.clear()
-        if piece := piece.strip():
-            self._prose += _BLANK_LINES.sub("\n\n", piece) + "\n\n"
+        piece = self.anchors.take_from(_CALLOUT.sub("", piece) if "[!" in piece else piece).strip()
+        if piece:
+            piece = piece.replace("\n\n\n\n", "\n\n").replace("\n\n\n", "\n\n") + "\n\n"
+            self._prose.append(piece)
+            self._prose_length += len(piece)
 
     def _end_passage(self) -> None:
         self._flush_prose()
-        if self._trail or self._prose or self._code:
-            level, headings = self._trail[-1][0] if self._trail else 0, tuple(text for _, text in self._trail)
-            prose, code = self._prose.rstrip(), tuple(self._code)
+        if self._levels or self._prose or self._code:
+            level, prose = self._levels[-1] if self._levels else 0, "".join(self._prose)[:-2]
             self.passages.append(
-                Passage(headings, level, self._heading_anchor, self._heading_line, prose, code)
+                Passage(
+                    self._headings, level, self._heading_anchor, self._heading_line, prose, tuple(self._code)
+                )
             )
-        self._prose, self._code = "", []
+        self._prose, self._prose_length, self._code = [], 0, []
 
     def _start_heading(self, details: Any, position: int) -> None:
         self._end_passage()
         self._open_element(int(details["level"][1]), position)
 
     def _end_heading(self) -> None:
-        written, level, self._heading_line = self._close_element()
+        written, level, position = self._close_element()
+        self._heading_line = self._line_at(position)
         title, self._heading_anchor = self.anchors.add_heading(self._without_marks(written))
-        self._trail = [*(outer for outer in self._trail if outer[0] < level), (level, title)]
+        depth = bisect_left(self._levels, level)
+        self._levels[depth:], self._headings = [level], (*self._headings[:depth], title)
 
     def _without_marks(self, text: str) -> str:
         return text
@@ -150,10 +161,13 @@ class MarkdownReader:
         self._list_numbers.append(first_number)
 
     def _start_item(self, details: None, position: int) -> None:
-        number = self._list_numbers[-1]
-        indent = "  " * min(len(self._list_numbers) - 1, _DEEPEST_INDENT)
-        self._parts.append(f"\n{indent}- " if number is None else f"\n{indent}{number}. ")
-        self._list_numbers[-1] = None if number is None else number + 1
+        numbers = self._list_numbers
+        indent, number = _ITEM_INDENTS[: 2 * len(numbers) - 1], numbers[-1]
+        if number is None:
+            self._parts.append(indent + "- ")
+        else:
+            self._parts.append(f"{indent}{number}. ")
+            numbers[-1] = number + 1
 
     def _end_list(self) -> None:
         self._list_numbers.pop()
@@ -177,17 +191,17 @@ class MarkdownReader:
     def _add_code(self, language: str, text: str, source: str) -> None:
         if not self._open:
             self._flush_prose()
-        self._code.append(CodeBlock(language, text, len(self._prose), source))
+        self._code.append(CodeBlock(language, text, self._prose_length, source))
 
     def _end_link(self, is_image: bool = False) -> None:
-        text, details, line = self._close_element()
+        text, details, position = self._close_element()
         target, kind = details["dest_url"], details["link_type"]
-        if type(kind) is dict:
-            text = self._add_wikilink(target, text, kind["WikiLink"]["has_pothole"], line)
-        elif kind == "Email":
+        if kind == "Email" or target.startswith(("https://", "http://")):
             self.external_links += 1
+        elif type(kind) is dict:
+            text = self._add_wikilink(target, text, kind["WikiLink"]["has_pothole"], self._line_at(position))
         else:
-            self._add_link(target, "" if is_image else text, line)
+            self._add_link(target, "" if is_image else text, self._line_at(position))
         if not is_image:
             self._parts.append(text)
 
@@ -225,13 +239,15 @@ class MarkdownReader:
         self.links.append(link)
 
     def _end_html_block(self) -> None:
-        html, _, line = self._close_element()
+        html, _, position = self._close_element()
         html = markup.visible(html)
-        self._read_references(html, line)
+        self._read_references(html, self._line_at(position))
         self._parts.append(markup.text_of(html) + "\n\n")
 
     def _inline_html(self, html: str, position: int) -> None:
-        if "=" in html and not html.startswith("<!"):
+        if anchor := markup.PLAIN_ANCHOR.fullmatch(html):
+            self.anchors.ids.append(anchor[1])
+        elif "=" in html and not html.startswith("<!"):
             self._read_references(html, self._line_at(position))
         elif html.startswith("<br"):
             self._parts.append(" ")
@@ -249,20 +265,23 @@ class MarkdownReader:
             written = self._source[max(start - 1, 0) : end].decode(errors="replace")
             self.tags += [tag for tag in _INLINE_TAG.findall(written) if not tag.isdigit()]
 
-
-_HANDLED_AT_END = ("Link", "Image", "CodeBlock", "HtmlBlock", "DefinitionListTitle")
-_ON_START: dict[str, Callable[[MarkdownReader, Any, int], None]] = {
-    **dict.fromkeys(_HANDLED_AT_END, MarkdownReader._open_element),
-    "Heading": MarkdownReader._start_heading,
-    "List": MarkdownReader._start_list,
-    "Item": MarkdownReader._start_item,
-}
-_ON_END: dict[str, Callable[[MarkdownReader], None]] = {
-    "Link": MarkdownReader._end_link,
-    "Image": lambda reader: reader._end_link(is_image=True),
-    "CodeBlock": MarkdownReader._end_code,
-    "HtmlBlock": MarkdownReader._end_html_block,
-    "DefinitionListTitle": MarkdownReader._end_term,
-    "Heading": MarkdownReader._end_heading,
-    "List": MarkdownReader._end_list,
-}
+    on_start: ClassVar[dict[str, OnStart]] = {
+        **dict.fromkeys(("Link", "Image", "CodeBlock", "HtmlBlock", "DefinitionListTitle"), _open_element),
+        "Heading": _start_heading,
+        "List": _start_list,
+        "Item": _start_item,
+        "TableHead": mark("\n| "),
+        "TableRow": mark("\n| "),
+        "DefinitionListDefinition": mark("\n: "),
+    }
+    on_end: ClassVar[dict[str, OnEnd]] = {
+        "Link": _end_link,
+        "Image": partial(_end_link, is_image=True),
+        "CodeBlock": _end_code,
+        "HtmlBlock": _end_html_block,
+        "DefinitionListTitle": _end_term,
+        "Heading": _end_heading,
+        "List": _end_list,
+        "TableCell": " | ",
+        **dict.fromkeys(("Paragraph", "Table", "DefinitionListDefinition"), "\n\n"),
+    }

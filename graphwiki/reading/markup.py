@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
+PLAIN_ANCHOR = re.compile(r'<a (?:name|id)="([^"&]*)">')
 _HIDDEN = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*+)([^<>]*+)>")
 _ATTRIBUTE = re.compile(

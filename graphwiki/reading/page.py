@@ -75,9 +75,8 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
         tags=_tags([*front.items("tags", "tag"), *reader.tags]),
         aliases=aliases,
         summary=clipped(fields.get("description") or _opening(reader.passages), _SUMMARY_CHARS),
-        headings=tuple(
-            clipped(passage.heading, _TITLE_CHARS) for passage in reader.passages if passage.heading
-        ),
+        is_described="description" in fields,
+        headings=tuple(passage.heading[:_TITLE_CHARS] for passage in reader.passages if passage.heading),
         routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
         is_draft=fields.get("draft", "").lower() == "true"
         or bool(dialect.unpublished and re.search(dialect.unpublished, content_path or "")),

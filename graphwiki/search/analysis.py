@@ -15,10 +15,21 @@ from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 from graphwiki.stopwords import ENGLISH
 from graphwiki.text import UNSPACED
 
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_WORD = rf"{_LETTER}++(?:(?<![^\W\d_]{{4}})(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z]))?"
-_PIECE = re.compile(rf"([{UNSPACED}]++)|{_WORD}(?:(?:[./\\-]|_++|::){_WORD})*+")
-_WORDS = re.compile(_WORD)
+# The alphabets with their combining marks, which \w leaves out, and without their punctuation.
+_LETTER = (
+    "[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0588\u05d0-\u05f2\u0620-\u0669\u066e-\u06d3\u06d5-\u0963"
+    "\u0966-\u0dff\u1000-\u135f\u1380-\u1fff\u2c00-\u2dff]"
+)
+_WORD = rf"{_LETTER}++(?:(?=[+#])(?<![A-Za-z]{{4}})(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z]))?"
+_PIECE = re.compile(rf"([{UNSPACED}]++)|(?:{_WORD}(?:[./\\-]|_++|::))*{_WORD}")
+_JOINER = re.compile(r"[./\\_:-]+")
+_JOINERS = "./\\_:-"
+_BREAKS = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in _JOINERS + "+#" else 32 for byte in range(256)
+)
+_CAMEL_WORD = re.compile(
+    r"(?<![^\W_])(?=[A-Za-z\d]*?(?:[a-z\d][A-Z][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]++(?![^\W_])"
+)
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _ACCENT = re.compile("(?<=[^\u0438\u0418])[\u0300-\u036f]+|[\u00ad\u200b-\u200d\u2060\ufe00-\ufe0f]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -27,6 +38,8 @@ _WITH_STOP_WORDS = (
     "danish", "dutch", "finnish", "french", "german", "hungarian", "italian", "norwegian", "portuguese",
     "russian", "spanish", "swedish",
 )  # fmt: skip
+_ASIDE = "\0"
+"""Stands on both sides of a chunk's terms for the second stream."""
 _LONGEST_TERM = 100
 
 
@@ -52,23 +65,22 @@ def _lower(word: str) -> str:
 
 
 def pieces(text: str) -> list[Piece]:
-    found = []
-    for match in _PIECE.finditer(_plain(text)):
-        written = match[0]
-        if match[1]:
-            pairs = [written[start : start + 2] for start in range(len(written) - 1)]
-            found.append(Piece(written, pairs or [written], [], list(written) if pairs else [], True))
-        elif written.isalpha() and (written.islower() or written.istitle()):
-            found.append(Piece(written, [_lower(written[:_LONGEST_TERM])], [], []))
-        else:
-            words = [word[:_LONGEST_TERM] for word in _WORDS.findall(written)]
-            camels = (
-                _CAMEL_PART.findall(word) for word in words if word.isascii() and not word[1:].islower()
-            )
-            parts = [part.lower() for split in camels if len(split) > 1 for part in split]
-            wholes = _wholes(_lower(written)) if len(words) > 1 else []
-            found.append(Piece(written, list(map(_lower, words)), wholes, parts))
-    return found
+    return [_unspaced(match[0]) if match[1] else _spaced(match[0]) for match in _PIECE.finditer(_plain(text))]
+
+
+def _unspaced(run: str) -> Piece:
+    pairs = [run[start : start + 2] for start in range(len(run) - 1)]
+    return Piece(run, pairs or [run], [], list(run) if pairs else [], is_unspaced=True)
+
+
+def _spaced(written: str) -> Piece:
+    lower = _lower(written)
+    words = [word[:_LONGEST_TERM] for word in _JOINER.split(lower)]
+    parts = []
+    if lower[1:] != written[1:]:
+        for camel in _CAMEL_WORD.findall(written[: 2 * _LONGEST_TERM]):
+            parts += " ".join(_CAMEL_PART.findall(camel)).lower().split()
+    return Piece(written, words, _wholes(lower) if len(words) > 1 else [], parts)
 
 
 def _wholes(compound: str) -> list[str]:
@@ -76,39 +88,48 @@ def _wholes(compound: str) -> list[str]:
     if compound.replace("-", "").isalpha():
         return [compound.replace("-", "")[:_LONGEST_TERM]]
     compound = compound.replace("\\", "/")
-    segments = re.split("/|::", compound)
-    names = [name for segment in segments for name in segment.split(".")]
-    versions = [compound[1:]] if compound[0] == "v" and compound[1].isdigit() else []
-    wholes = dict.fromkeys([compound, *segments, *names, *versions])
-    return [whole for whole in wholes if not whole.isalnum() and len(whole) <= _LONGEST_TERM]
+    wholes = [compound]
+    if "/" in compound or ":" in compound:
+        wholes += compound.replace("::", "/").split("/")
+    if "." in compound:
+        wholes += [name for segment in wholes[1:] or wholes for name in segment.split(".")]
+        wholes += [compound[1:]] if compound[0] == "v" and compound[1].isdigit() else []
+    return [whole for whole in dict.fromkeys(wholes) if not whole.isalnum() and len(whole) <= _LONGEST_TERM]
 
 
-class _Memory(dict[str, str]):
-    """The terms of each run of text between spaces. Most recur, so most text costs one look-up a word."""
-
+class _Stems(dict[str, str]):
     def __init__(self, stem: Callable[[str], str]) -> None:
         self._stem = stem
-        self._stems: dict[str, str] = {}
-        self.extras: dict[str, str] = {}
         self.new_words: list[str] = []
 
-    def __missing__(self, chunk: str) -> str:
-        words: list[str] = []
-        extras: list[str] = []
-        for piece in pieces(chunk):
-            words += piece.words
-            extras += piece.wholes + piece.parts
-        if extras:
-            self.extras[chunk] = self._stemmed(extras)
-        terms = self[chunk] = self._stemmed(words)
-        return terms
+    def __missing__(self, word: str) -> str:
+        self.new_words.append(word)
+        stem = self[word] = self._stem(word)
+        return stem
 
-    def _stemmed(self, words: list[str]) -> str:
-        for word in words:
-            if word not in self._stems:
-                self._stems[word] = self._stem(word)
-                self.new_words.append(word)
-        return " ".join([self._stems[word] for word in words])
+
+class _Memory(dict[bytes, str]):
+    """The terms of each run of text between breaks. Most recur, so most text costs one look-up a word."""
+
+    def __init__(self, stem: Callable[[str], str]) -> None:
+        self.stems = _Stems(stem)
+
+    def __missing__(self, chunk: bytes) -> str:
+        text, stem = chunk.decode(), self.stems.__getitem__
+        if chunk.isalnum() and (chunk.islower() or chunk.istitle() or chunk.isdigit()):
+            terms = stem(text[:_LONGEST_TERM].lower())
+        elif (bare := chunk.rstrip(b".:")) != chunk:
+            terms = self[bare]
+        else:
+            words, extras = [], []
+            for piece in pieces(text):
+                words += piece.words
+                extras += piece.wholes + piece.parts
+            terms = " ".join(map(stem, words))
+            if extras:
+                terms += f"{_ASIDE}{' '.join(map(stem, extras))} {_ASIDE}"
+        self[chunk] = terms
+        return terms
 
 
 class Analyzer:
@@ -123,19 +144,24 @@ class Analyzer:
     def is_stop_word(self, word: str) -> bool:
         return word in ENGLISH or (self._stop_filter is not None and not self._stop_filter.analyze(word))
 
+    def _streams(self, text: str) -> list[str]:
+        """Stretches of the first stream and of the second, in turn."""
+        chunks = text.encode(errors="replace").translate(_BREAKS).split()
+        return " ".join(map(self._memory.__getitem__, chunks)).split(_ASIDE)
+
     def phrase(self, text: str) -> str:
         """The first stream, with one space between the terms."""
-        return " ".join(filter(None, map(self._memory.__getitem__, text.split())))
+        return " ".join("".join(self._streams(text)[::2]).split())
 
     def terms(self, text: str) -> str:
         """Both streams, with spaces between the terms."""
-        memory, chunks = self._memory, text.split()
-        words = " ".join(map(memory.__getitem__, chunks))
-        return f"{words} {' '.join(filter(None, map(memory.extras.get, chunks)))}"
+        stretches = self._streams(text)
+        return "".join([*stretches[::2], " ", *stretches[1::2]])
 
     def take_new_words(self) -> list[str]:
         """The unstemmed words that were first seen since the last call."""
-        words, self._memory.new_words = self._memory.new_words, []
+        stems = self._memory.stems
+        words, stems.new_words = stems.new_words, []
         return words
 
     def forget_beyond(self, chunks: int) -> None:

@@ -1,6 +1,8 @@
 """A page as the documents that are indexed for it. This runs in worker processes."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from graphwiki.model import Page, Passage, without_suffix
@@ -24,9 +26,9 @@ class Window(NamedTuple):
 
 class Documents(NamedTuple):
     fields: dict[str, list[str]]
-    """The page's own document."""
-    windows: list[tuple[str, list[str]]]
-    """Each window's terms and labels."""
+    """The page's own document. Its text goes on with the bodies of all its windows."""
+    windows: list[tuple[str, str, list[str]]]
+    """Each window's context, body and labels."""
 
 
 def code_language(written: str) -> str:
@@ -50,6 +52,12 @@ def windows(passages: list[Passage]) -> Iterator[Window]:
         yield Window(passage, text[start:])
 
 
+def _code_labels(passage: Passage) -> list[str]:
+    languages = {f"code:{code_language(block.language)}" for block in passage.code if block.text}
+    is_included = any(block.source for block in passage.code)
+    return [*languages, *(["code"] if languages else []), *(["code-elsewhere"] if is_included else [])]
+
+
 def documents(
     page: Page, passages: list[Passage], link_text: str, related: list[str], analyzer: Analyzer
 ) -> Documents:
@@ -62,22 +70,17 @@ def documents(
 
     whole = [f"{title} " * weights.TITLE_REPEATS_IN_PAGE, path, about, analyzer.terms(link_text)]
     parts = []
-    for passage, text in windows(passages):
+    for passage, group in groupby(windows(passages), key=attrgetter("passage")):
         own_headings = [heading for heading in passage.headings if heading != page.title]
-        outer, heading = (
-            analyzer.terms(" ".join(own_headings[:-1])),
-            analyzer.terms(" ".join(own_headings[-1:])),
-        )
-        body = analyzer.terms(text)
-        if not parts and page.summary[:40] not in " ".join(text.split()):
-            body += " " + analyzer.terms(page.summary)
-        code = {
-            f"code:{code_language(block.language)}" if block.text else "code-elsewhere"
-            for block in passage.code
-        }
-        labels = [*filters, *code, *(["code"] if code - {"code-elsewhere"} else [])]
-        parts.append((f"{context} {outer} {f'{heading} ' * weights.HEADING_REPEATS} {body}", labels))
-        whole += [heading, body]
+        outer = heading = ""
+        if own_headings:
+            outer, heading = analyzer.terms(" ".join(own_headings[:-1])), analyzer.terms(own_headings[-1])
+        whole.append(heading)
+        lead = f"{context} {outer} {f'{heading} ' * weights.HEADING_REPEATS} "
+        labels = filters + _code_labels(passage) if passage.code else filters
+        parts += [(lead, analyzer.terms(window.text), labels) for window in group]
+    if page.is_described:
+        parts[0] = (parts[0][0], f"{analyzer.terms(page.summary)} {parts[0][1]}", parts[0][2])
 
     titles = [analyzer.phrase(name) for name in names]
     fields = {

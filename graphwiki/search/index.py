@@ -12,7 +12,7 @@ from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder
 from graphwiki.errors import DamagedCacheError, panics_as_value_errors
 from graphwiki.search.documents import WINDOWS_PER_PAGE, Documents
 
-_WRITER_BYTES = 60_000_000
+_WRITER_BYTES = 150_000_000
 _SHORTEST_WORD = 3
 _LONGEST_WORD = 40
 
@@ -20,7 +20,7 @@ _LONGEST_WORD = 40
 def _schema(**index_options: str) -> Schema:
     builder = SchemaBuilder()
     builder.add_unsigned_field("page", indexed=True)
-    builder.add_unsigned_field("id", fast=True)
+    builder.add_unsigned_field("id", fast=True, indexed=True)
     builder.add_text_field("label", tokenizer_name="raw", index_option="basic")
     for name, option in index_options.items():
         builder.add_text_field(name, tokenizer_name="whitespace", index_option=option)
@@ -60,11 +60,11 @@ class IndexWriter:
             )
 
     def add(self, number: int, documents: Documents) -> None:
-        self._add("pages", number, number, documents.fields)
-        for window, (terms, labels) in enumerate(documents.windows):
-            self._add(
-                "passages", number, number * WINDOWS_PER_PAGE + window, {"text": [terms], "label": labels}
-            )
+        text = " ".join([*documents.fields["text"], *(body for _, body, _ in documents.windows)])
+        self._add("pages", number, number, documents.fields | {"text": [text]})
+        for window, (context, body, labels) in enumerate(documents.windows):
+            fields = {"text": [context + body], "label": labels}
+            self._add("passages", number, number * WINDOWS_PER_PAGE + window, fields)
 
     def _add(self, name: str, number: int, id_: int, fields: Mapping[str, list[str]]) -> None:
         document = Document()
@@ -116,6 +116,10 @@ class Table:
     def any_of(self, field: str, values: Iterable[str | int]) -> Query:
         return Query.const_score_query(Query.term_set_query(self._schema, field, list(values)), 0.0)
 
+    def count(self, term: str, field: str = "text") -> int:
+        """How many documents have the term. Deleted ones count until their segment is merged."""
+        return self.searcher.doc_freq(field, term)
+
     def top(self, query: Query, limit: int) -> list[tuple[float, int]]:
         """The scores and ids of the best documents."""
         with _reading():
@@ -145,7 +149,7 @@ class SearchIndex:
     def page_count(self, term: str) -> int:
         """About how many pages have the term, and 0 exactly when none has."""
         with _reading():
-            count = self.pages.searcher.doc_freq("text", term)
+            count = self.pages.count(term)
         if 0 < count <= self._removed and not self.pages.top(self.pages.words((term,)), 1):
             return 0
         return min(count, len(self.numbers))
