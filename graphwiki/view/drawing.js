@@ -125,7 +125,8 @@ class Drawing {
     const isOwn = this.isOfSelected(edge);
     const isWithin = from.page && from.group === to.group;
     const head = (enabled) => ({ enabled: Boolean(enabled), scaleFactor: 0.55 });
-    const opacity = (isWithin || from.cluster ? 0.65 : 0.22) * (this.near.size ? 0.7 : 1);
+    const fading = Math.min(1, (MANY_EDGES / this.scene.edges.length) ** 0.6) * (this.near.size ? 0.7 : 1);
+    const opacity = (isWithin ? 0.65 : from.cluster ? 0.35 : 0.22) * fading;
     return {
       from: edge.from,
       to: edge.to,

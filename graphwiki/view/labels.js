@@ -21,7 +21,9 @@ function placeLabels(spots, frame, measure) {
     const text = shortened(spot.text);
     const width = measure(text, spot.isStrong) + 6;
     const [across, down] = [(spot.width + width) / 2 + 1, (spot.height + LABEL_HEIGHT) / 2 + 1];
-    const free = [[0, down], [0, -down], [across, 0], [-across, 0]]
+    // On the side away from the selected node, a label leaves the arrowhead in sight.
+    const away = spots[0].isStrong && !spot.isFaint && spot.y < spots[0].y ? -down : down;
+    const free = [[0, away], [0, -away], [across, 0], [-across, 0]]
       .map(([x, y]) => ({ x: spot.x + x, y: spot.y + y, width, height: LABEL_HEIGHT }))
       .filter((box) => inside(box, frame) && !labels.some((label) => overlap(box, label)));
     const clearOf = (others) => free.find((box) => !others.some((other) => overlap(box, other)));

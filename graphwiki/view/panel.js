@@ -52,11 +52,13 @@ function pageDetails(page) {
 
 function scopeDetails({ cluster }, filters) {
   const pages = (cluster?.pages ?? wiki.pages).filter((page) => passes(page, filters));
+  const sizes = tally(pages.map((page) => page.cluster));
+  sizes.delete(unclustered);
   const clusterItem = ([each, size]) =>
     withNote(element("li", {}, button(each.name, () => go({ cluster: each }))), counted(size, "page"));
   return [
     element("header", {}, element("h2", {}, cluster?.name ?? "Overview"), quiet("Click a node. Scroll to zoom, drag to move.")),
-    cluster ? "" : listing("Clusters", [...tally(pages.map((page) => page.cluster))], clusterItem, 8),
+    cluster ? "" : listing("Clusters", [...sizes], clusterItem, 8),
     listing("Pages, most central first", pages, pageItem, 10),
     listing("Orphans", pages.filter((page) => page.isOrphan), pageItem, 5),
     listing("Pages with broken links", pages.filter((page) => page.isBroken), pageItem, 5),

@@ -1,7 +1,7 @@
 // What to draw: nodes (the most important first) and edges, for a scope and the chosen filters.
 // A scope is {} for the whole wiki, {cluster} or {around: page}.
 
-const MOST_IN_A_PART = 250;
+const MOST_IN_A_PART = 150;
 const MOST_CLUSTERS = 120;
 const LINKS_PER_CLUSTER = 2;
 const { palette, grey, red } = wiki.colours;
@@ -45,7 +45,8 @@ function neighbourhood(centre, filters) {
 /** Colours go to the largest groups drawn, and stay put where there are enough for the whole wiki. */
 function legendOf(pages, property) {
   const groupsOf = (some) => [...tally(some.map((page) => page[property])).keys()];
-  const [all, drawn] = [groupsOf(wiki.pages), groupsOf(pages)];
+  const drawn = groupsOf(pages);
+  const all = property === "section" ? groupsOf(wiki.pages) : wiki.clusters.map((cluster) => cluster.name);
   const coloured = (all.length <= palette.length ? all : drawn).filter((name) => name !== unclustered.name);
   const entries = coloured.slice(0, palette.length).map((name, place) => [name, palette[place]]);
   return new Map(entries.filter(([name]) => drawn.includes(name)));
@@ -95,7 +96,7 @@ function clusterScene(pages) {
     const links = cluster.links.filter(([other]) => drawn.includes(clusters[other]));
     for (const [other, count] of links.slice(0, LINKS_PER_CLUSTER)) {
       const [from, to] = [cluster.id, clusters[other].id].sort();
-      lines.set(`${from} ${to}`, { from, to, width: 1 + Math.log10(count) });
+      lines.set(`${from} ${to}`, { from, to, width: 1 + Math.log10(count) / 2 });
     }
   }
   const which = drawn.length < sizes.size ? `the ${MOST_CLUSTERS} largest of their clusters` : "their clusters";
