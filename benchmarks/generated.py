@@ -25,7 +25,10 @@ def generate(root: Path, pages: int) -> list[str]:
         lines = [f"---\ntitle: {titles[number]}\ntags: [{rng.choice(words[:50])}]\n---"]
         for _ in range(3):
             near = min(pages - 1, number - number % _PAGES_PER_FOLDER + rng.randrange(_PAGES_PER_FOLDER))
-            links = [f"[{titles[other]}](../{paths[other]})" for other in (near, *rng.choices(range(pages), cum_weights=popularity))]
+            links = [
+                f"[{titles[other]}](../{paths[other]})"
+                for other in (near, *rng.choices(range(pages), cum_weights=popularity))
+            ]
             lines += [f"## {text(3)}", f"{text(40)}. {text(30)} {links[0]}. {text(20)} {links[1]}."]
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text("\n\n".join(lines) + "\n", encoding="utf-8")

@@ -37,7 +37,10 @@ def operations(wiki: Wiki, query: str, scratch: Path) -> dict[str, tuple]:
         "path": (["path", hub, other], methodcaller("path", hub, other)),
         "lint": (["lint"], methodcaller("lint")),
         "lint with notes": (["lint", "--notes"], methodcaller("lint", notes=True)),
-        "info, connectivity": (["info"], attrgetter(*(f"connectivity.{name}" for name in ("bridges", "islands", "missing_links")))),
+        "info, connectivity": (
+            ["info"],
+            attrgetter(*(f"connectivity.{name}" for name in ("bridges", "islands", "missing_links"))),
+        ),
         "export": (["export", "-o", scratch / "graph.json"], methodcaller("export")),
         "view": (["view", "-o", scratch / "explorer.html"], None),
         "config": (["config", "cursor"], None),
@@ -62,7 +65,12 @@ def search_over_http(address: str, queries: list[str]) -> list[float]:
 
     def search(query: str) -> None:
         params = {"name": "search_wiki", "arguments": {"query": query}}
-        connection.request("POST", "/mcp", json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}), headers)
+        connection.request(
+            "POST",
+            "/mcp",
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}),
+            headers,
+        )
         if json.load(connection.getresponse())["result"].get("isError"):
             raise RuntimeError(f"The search for {query!r} failed.")
 
@@ -70,18 +78,26 @@ def search_over_http(address: str, queries: list[str]) -> list[float]:
 
 
 def many_clients(folder: Path, queries: list[str]) -> None:
-    with subprocess.Popen([*GRAPHWIKI, "serve", folder, "--http", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*GRAPHWIKI, "serve", folder, "--http", "--port", "0"], stderr=subprocess.PIPE, text=True
+    ) as server:
         try:
             address = urlsplit(server.stderr.readline().split()[-1]).netloc
             search_over_http(address, queries[:1])
             shares = [(queries * 2)[number : number + CALLS_PER_CLIENT] for number in range(HTTP_CLIENTS)]
             started = time.perf_counter()
             with ThreadPoolExecutor(HTTP_CLIENTS) as clients:
-                times = [each for share in clients.map(search_over_http, [address] * HTTP_CLIENTS, shares) for each in share]
+                times = [
+                    each
+                    for share in clients.map(search_over_http, [address] * HTTP_CLIENTS, shares)
+                    for each in share
+                ]
             rate = len(times) / (time.perf_counter() - started)
         finally:
             server.terminate()
-    print(f"\n{HTTP_CLIENTS} HTTP clients at once: {rate:.0f} searches a second, p95 {duration(percentile(times, 0.95))}")
+    print(
+        f"\n{HTTP_CLIENTS} HTTP clients at once: {rate:.0f} searches a second, p95 {duration(percentile(times, 0.95))}"
+    )
 
 
 def main() -> None:

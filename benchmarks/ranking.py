@@ -33,7 +33,9 @@ def top_ten(wiki: Wiki, query: str, *, use_graph: bool = True) -> list[str]:
 def fts5_quality(wiki: Wiki, labelled: list[dict]) -> str:
     """The baseline: Porter stemming, the terms ORed without stop words, and a title weight of 5."""
     with closing(sqlite3.connect(":memory:")) as database:
-        database.execute("CREATE VIRTUAL TABLE pages USING fts5(path UNINDEXED, title, body, tokenize=porter)")
+        database.execute(
+            "CREATE VIRTUAL TABLE pages USING fts5(path UNINDEXED, title, body, tokenize=porter)"
+        )
         pages = ((page.path, page.title, wiki.page(page.path).text) for page in wiki.pages())
         database.executemany("INSERT INTO pages VALUES (?, ?, ?)", pages)
 
@@ -58,7 +60,10 @@ def whole_pages(wiki: Wiki, query: str) -> list[str]:
 def coverage(gather, labelled: list[dict]) -> str:
     """How often any labelled page is there, and how often all are."""
     answers = [(set(gather(each["query"])), set(each["relevant"])) for each in labelled]
-    some, every = mean(bool(got & wanted) for got, wanted in answers), mean(got >= wanted for got, wanted in answers)
+    some, every = (
+        mean(bool(got & wanted) for got, wanted in answers),
+        mean(got >= wanted for got, wanted in answers),
+    )
     return f"{some:.2f} / {every:.2f}"
 
 
@@ -87,7 +92,9 @@ def semantic_row(folder: Path, labelled: list[dict]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path, help="folders that hold wiki/ and queries.jsonl")
-    parser.add_argument("--semantic", action="store_true", help="measure what search by meaning adds and costs")
+    parser.add_argument(
+        "--semantic", action="store_true", help="measure what search by meaning adds and costs"
+    )
     arguments = parser.parse_args()
     print("Ranking: nDCG@10 / recall@5. Material: share of questions with any / all labelled pages.")
     if arguments.semantic:

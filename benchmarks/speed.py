@@ -55,7 +55,11 @@ def other_calls(wiki: Wiki, queries: list[str]) -> dict[str, list[dict]]:
     """Arguments for each other tool: the pages with most links in and out, the longest, and some at random."""
     rng = random.Random(1)
     paths = [page.path for page in wiki.pages()]
-    sizes = (lambda path: len(wiki.backlinks(path)), lambda path: len(wiki.links(path)), lambda path: (wiki.root / path).stat().st_size)
+    sizes = (
+        lambda path: len(wiki.backlinks(path)),
+        lambda path: len(wiki.links(path)),
+        lambda path: (wiki.root / path).stat().st_size,
+    )
     pages = [path for size in sizes for path in sorted(paths, key=size)[-5:]] + rng.choices(paths, k=85)
     terms = [node.removeprefix("term:") for node, kind in wiki.graph.nodes.data("kind") if kind == "term"]
     asked = [{"query": query} for query in queries]
@@ -92,7 +96,11 @@ def edit_latency(client: Client, file: Path, word: str) -> float:
 
 
 def compare(name: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
-    row(name, duration(ours), *([f"{peer} {duration(theirs)}", f"{ours / theirs:.2f}"] if theirs else ["", ""]))
+    row(
+        name,
+        duration(ours),
+        *([f"{peer} {duration(theirs)}", f"{ours / theirs:.2f}"] if theirs else ["", ""]),
+    )
 
 
 def serving(folder: Path, queries: list[str]) -> None:
@@ -103,7 +111,10 @@ def serving(folder: Path, queries: list[str]) -> None:
         compare("First index, launch to first result", client.age(), "qmd", qmd.get("cold"))
         search_times(lambda query: client.call("search_wiki", query=query), queries)
         memory_after_indexing = client.megabytes()
-    rounds = [(*launch(serve, "search_wiki", query=queries[0]), *launch(EMPTY_SERVER, "ok")) for _ in range(LAUNCHES)]
+    rounds = [
+        (*launch(serve, "search_wiki", query=queries[0]), *launch(EMPTY_SERVER, "ok"))
+        for _ in range(LAUNCHES)
+    ]
     handshake, warm, empty_handshake, empty_reply = map(median, zip(*rounds, strict=True))
     compare("Handshake", handshake, "empty server", empty_handshake)
     compare("Warm launch to first result", warm, "empty server", empty_reply)
@@ -115,27 +126,51 @@ def serving(folder: Path, queries: list[str]) -> None:
         client.call("search_wiki", query="first")
         times = search_times(lambda query: client.call("search_wiki", query=query), queries)
         for name, share in (("p50", 0.5), ("p95", 0.95)):
-            compare(f"search_wiki, {name}", percentile(times, share), "qmd", qmd and percentile(qmd["times"], share))
+            compare(
+                f"search_wiki, {name}",
+                percentile(times, share),
+                "qmd",
+                qmd and percentile(qmd["times"], share),
+            )
         memory = client.megabytes()
         for name, arguments in calls.items():
             first, *rest = (time_call(client, name, each) for each in arguments)
-            compare(f"{name}, p95 (first call {duration(first)})", percentile(rest, 0.95), "search p95", percentile(times, 0.95))
+            compare(
+                f"{name}, p95 (first call {duration(first)})",
+                percentile(rest, 0.95),
+                "search p95",
+                percentile(times, 0.95),
+            )
         files = random.Random(1).choices(calls["get_wiki_page"], k=5)
-        edits = [edit_latency(client, folder / each["path"], f"edit{number}x") for number, each in enumerate(files)]
+        edits = [
+            edit_latency(client, folder / each["path"], f"edit{number}x") for number, each in enumerate(files)
+        ]
         compare("Edit until searchable, worst of 5", max(edits))
         (added := folder / "benchmark-page.md").touch()
         compare("New page until searchable", edit_latency(client, added, "added0x"))
-        row("Memory after the searches", f"{memory:.0f} MB", *([f"qmd {qmd['memory']:.0f} MB", f"{memory / qmd['memory']:.2f}"] if qmd else ["", ""]))
+        row(
+            "Memory after the searches",
+            f"{memory:.0f} MB",
+            *([f"qmd {qmd['memory']:.0f} MB", f"{memory / qmd['memory']:.2f}"] if qmd else ["", ""]),
+        )
         row("The same, in the server that made the index", f"{memory_after_indexing:.0f} MB", "", "")
         row("Memory after every tool and the edits", f"{client.megabytes():.0f} MB", "", "")
 
 
 def linting(folder: Path) -> None:
-    lint, lychee = [*GRAPHWIKI, "lint", folder], ["lychee", "--offline", "--include-fragments", "--no-progress", folder]
+    lint, lychee = (
+        [*GRAPHWIKI, "lint", folder],
+        ["lychee", "--offline", "--include-fragments", "--no-progress", folder],
+    )
     rounds = []
     for _ in range(3):
         with empty_cache():
-            rounds.append([seconds(run_quietly, command) if shutil.which(command[0]) else 0 for command in (lint, lint, lychee)])
+            rounds.append(
+                [
+                    seconds(run_quietly, command) if shutil.which(command[0]) else 0
+                    for command in (lint, lint, lychee)
+                ]
+            )
     cold, warm, theirs = map(median, zip(*rounds, strict=True))
     compare("graphwiki lint, cold", cold, "lychee", theirs)
     compare("graphwiki lint, warm", warm, "lychee", theirs)
@@ -162,13 +197,20 @@ def queries_for(folder: Path) -> list[str]:
     if (folder.parent / "queries.jsonl").is_file():
         return [each["query"] for each in questions(folder.parent)]
     with empty_cache():
-        return [f"how do I use {page.title} here" for page in random.Random(1).choices(Wiki.open(folder).pages(), k=100)]
+        return [
+            f"how do I use {page.title} here"
+            for page in random.Random(1).choices(Wiki.open(folder).pages(), k=100)
+        ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("wikis", nargs="*", type=Path, help="folders of Markdown; queries.jsonl beside one is used")
-    parser.add_argument("--generated", nargs="+", type=int, metavar="PAGES", help="also time made-up wikis of these sizes")
+    parser.add_argument(
+        "wikis", nargs="*", type=Path, help="folders of Markdown; queries.jsonl beside one is used"
+    )
+    parser.add_argument(
+        "--generated", nargs="+", type=int, metavar="PAGES", help="also time made-up wikis of these sizes"
+    )
     arguments = parser.parse_args()
     for original in arguments.wikis:
         queries = queries_for(original)

@@ -8,7 +8,7 @@ from msgspec import Struct
 PAGE_SUFFIXES = (".md", ".mdx", ".markdown")
 FOLDER_PAGE_NAMES = ("index", "_index", "readme")
 ENTRY_PAGE_NAMES = (*FOLDER_PAGE_NAMES, "home")
-_NAVIGATION_NAMES = ("summary", "_sidebar", "_footer", "_navbar")
+_NAVIGATION_FILES = ("/SUMMARY.md", "/_Sidebar.md", "/_Footer.md", "/_sidebar.md", "/_navbar.md")
 _HOUSEKEEPING_PATHS = ("_log.md", "log.md", "_lint_report.md")
 
 
@@ -39,7 +39,7 @@ def is_under(path: str, folder: str) -> bool:
 
 
 def is_navigation(path: str) -> bool:
-    return file_stem(path).lower() in _NAVIGATION_NAMES and not path.endswith("summary.md")
+    return f"/{path}".endswith(_NAVIGATION_FILES)
 
 
 def is_entry_page(path: str) -> bool:
@@ -49,6 +49,10 @@ def is_entry_page(path: str) -> bool:
 def is_housekeeping(path: str) -> bool:
     """Logs and reports name every page without saying anything of them."""
     return path.lower() in _HOUSEKEEPING_PATHS
+
+
+def heading_node(path: str, heading: str) -> str:
+    return f"heading:{path}#{heading}"
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
@@ -163,7 +167,8 @@ class Page(Record, frozen=True):
     summary: str
     is_described: bool
     """The summary is from the frontmatter, and not part of the text."""
-    headings: tuple[str, ...]
+    heading_nodes: tuple[str, ...]
+    """Kept as ids of the graph, which then needs no strings of its own for them."""
     routes: tuple[str, ...]
     """Its URL below the site's base, then the URLs that redirect to it. Empty outside the site."""
     is_draft: bool
@@ -171,6 +176,11 @@ class Page(Record, frozen=True):
     terms: tuple[Term, ...]
     problems: tuple[Problem, ...]
     """What is wrong with its frontmatter."""
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        start = len(heading_node(self.path, ""))
+        return tuple(node[start:] for node in self.heading_nodes)
 
     @property
     def section(self) -> str:

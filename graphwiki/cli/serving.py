@@ -15,7 +15,7 @@ import click
 
 from graphwiki.cli.options import chosen_folder, folder_argument, sample_option, search_options, together
 from graphwiki.cli.output import as_json, write
-from graphwiki.collector import paused_collector
+from graphwiki.memory import paused_collector
 from graphwiki.errors import NoWikiError
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import checked_base_url, sample_folder

@@ -11,7 +11,7 @@ _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 
 def github_slug(heading: str) -> str:
     """Keeps letters, digits and combining marks. Each space becomes a hyphen."""
-    return _NOT_IN_SLUG.sub(_keep_mark, heading.lower()).replace(" ", "-")
+    return _NOT_IN_SLUG.sub("" if heading.isascii() else _keep_mark, heading.lower()).replace(" ", "-")
 
 
 def _keep_mark(match: re.Match[str]) -> str:

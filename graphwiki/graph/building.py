@@ -1,17 +1,16 @@
 """The graph of pages, tags, headings and terms."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NoReturn
 
 import networkx as nx
 
-from graphwiki.graph.mentions import GENERIC_NAME_PAGES, mentionable_names
+from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
-from graphwiki.model import is_housekeeping
+from graphwiki.model import heading_node, is_housekeeping
 
 EDGE_WEIGHTS = {"related": 1.0, "link": 1.0, "mention": 0.5, "defines": 0.5, "tag": 0.25, "contains": 0.1}
 """From the strongest kind down. An edge of several kinds weighs their sum."""
@@ -50,8 +49,16 @@ class Network:
     successors: Adjacency
     """The graph's own adjacency, without the views that slow a hot loop."""
     predecessors: Adjacency
-    strength: Mapping[str, float]
-    """The weight of each page's edges to and from other pages."""
+    _strengths: dict[str, float] = field(default_factory=dict)
+
+    def strength(self, node: str) -> float:
+        """The weight of a node's edges to and from pages."""
+        if node not in self._strengths:
+            pages, sides = self.corpus.pages, (self.successors[node], self.predecessors[node])
+            self._strengths[node] = sum(
+                [edge["weight"] for side in sides for other, edge in side.items() if other in pages]
+            )
+        return self._strengths[node]
 
     @cached_property
     def walkable(self) -> set[str]:
@@ -68,81 +75,67 @@ class Network:
         return weights
 
     def label(self, node: str) -> str:
-        kind, _, name = node.partition(":")
-        if node in self.corpus.pages:
-            return self.corpus.pages[node].title
-        return name.partition("#")[2] if kind == "heading" else name
+        if title := self.graph.nodes[node].get("title"):
+            return str(title)
+        return node.removeprefix(heading_node(next(iter(self.predecessors[node]), ""), ""))
 
 
-def build_network(corpus: Corpus, mentions: Mapping[str, str]) -> Network:
-    """Build the graph. `mentions` has the names in each page's prose, one to a line."""
+def build_network(corpus: Corpus, mentions: Mentions) -> Network:
+    pages = corpus.pages
     nodes: dict[str, Mapping[str, Any]] = {
-        path: {"kind": "page", "title": page.title, "type": page.type} for path, page in corpus.pages.items()
+        path: {"kind": "page", "title": page.title, "type": page.type} for path, page in pages.items()
     }
     successors: dict[str, Any] = dict(_page_edges(corpus, mentions))
     for term in corpus.terms:
-        node = term.node
-        nodes[node] = {"kind": "term", "title": term.name}
-        successors[term.path][node] = _edge(("defines",))
-        successors.setdefault(node, {}).update(dict.fromkeys(corpus.term_links(term), _edge(("link",))))
-    for path, page in corpus.pages.items():
-        for tag in () if is_housekeeping(path) else page.tags:
-            node = f"tag:{tag}"
-            if node not in nodes:
+        nodes[term.node] = {"kind": "term", "title": term.name}
+        successors[term.path][term.node] = _edge(("defines",))
+        successors.setdefault(term.node, {}).update(dict.fromkeys(corpus.term_links(term), _edge(("link",))))
+    for path, page in pages.items():
+        for tag in page.tags if page.tags and not is_housekeeping(path) else ():
+            if (node := f"tag:{tag}") not in nodes:
                 nodes[node], successors[node] = {"kind": "tag", "title": tag}, _NO_EDGES
             successors[path][node] = _edge(("tag",))
 
     predecessors: dict[str, Any] = {node: {} for node in nodes}
-    strength = dict.fromkeys(corpus.pages, 0.0)
     for source, edges in successors.items():
         for target, edge in edges.items():
             predecessors[target][source] = edge
-            if source in strength and target in strength:
-                strength[source] += edge["weight"]
-                strength[target] += edge["weight"]
 
     contains = _edge(("contains",))
-    for path, page in corpus.pages.items():
-        if page.headings and not is_housekeeping(path):
+    for path, page in pages.items():
+        if page.heading_nodes and not is_housekeeping(path):
             own, container = successors[path], {path: contains}
-            for heading in page.headings:
-                node = f"heading:{path}#{heading}"
-                own[node], nodes[node], successors[node], predecessors[node] = (
-                    contains,
-                    _HEADING,
-                    _NO_EDGES,
-                    container,
-                )
+            for node in page.heading_nodes:
+                own[node] = contains
+                nodes[node] = _HEADING
+                successors[node] = _NO_EDGES
+                predecessors[node] = container
 
     # networkx's own views are made by setting these three, which saves a dictionary for every edge.
     graph: Any = nx.DiGraph(name=corpus.settings.name)
     graph._node, graph._succ, graph._pred = nodes, successors, predecessors
-    return Network(corpus, nx.freeze(graph), successors, predecessors, strength)
+    return Network(corpus, nx.freeze(graph), successors, predecessors)
 
 
-def _page_edges(corpus: Corpus, mentions: Mapping[str, str]) -> Iterator[tuple[str, dict[str, _Shared]]]:
-    named = _specific_names(mentionable_names(corpus), mentions)
+def _page_edges(corpus: Corpus, mentions: Mentions) -> Iterator[tuple[str, dict[str, _Shared]]]:
+    nodes_called = mentions.nodes.get
     for path in corpus.pages:
         if is_housekeeping(path):
             yield path, {}
             continue
         from_index = path in corpus.index_pages
-        mentioned = chain.from_iterable(filter(None, map(named.get, mentions[path].split("\n"))))
+        mentioned = chain.from_iterable(filter(None, map(nodes_called, mentions.by_page[path].split("\n"))))
         edges = dict.fromkeys(mentioned, _edge(("mention",), from_index))
         edges.pop(path, None)
         for outlink in corpus.outlinks[path]:
-            kinds = _LINK_KINDS[outlink.is_related, outlink.is_in_body]
-            edges[outlink.target] = _edge(
-                (*kinds, "mention") if outlink.target in edges else kinds, from_index
+            edges[outlink.target] = _link(
+                outlink.is_related, outlink.is_in_body, outlink.target in edges, from_index
             )
         yield path, edges
 
 
-_LINK_KINDS = {(True, True): ("related", "link"), (True, False): ("related",), (False, True): ("link",)}
-
-
-def _specific_names(
-    named: dict[str, tuple[str, ...]], mentions: Mapping[str, str]
-) -> dict[str, tuple[str, ...]]:
-    uses = Counter(chain.from_iterable(names.split("\n") for names in mentions.values()))
-    return {name: nodes for name, nodes in named.items() if uses[name] <= GENERIC_NAME_PAGES}
+@cache
+def _link(is_related: bool, is_in_body: bool, is_mentioned: bool, from_index: bool) -> _Shared:
+    return _edge(
+        tuple(compress(("related", "link", "mention"), (is_related, is_in_body, is_mentioned))), from_index
+    )

@@ -90,7 +90,6 @@ class Connectivity:
             if score and path not in corpus.index_pages
         )
 
-    @cached_property
     def _undirected(self) -> "nx.Graph[int]":
         """Pages by number: sets of numbers iterate alike in every process, so results repeat."""
         numbers = {path: number for number, path in enumerate(self._paths)}
@@ -107,9 +106,10 @@ class Connectivity:
     @cached_property
     def clusters(self) -> Rows[Group]:
         """Louvain communities of two pages or more, the largest first."""
-        if not self._undirected.number_of_edges():
+        graph = self._undirected()
+        if not graph.number_of_edges():
             return Rows()
-        found = nx.community.louvain_communities(self._undirected, seed=_SEED, threshold=0.01)
+        found = nx.community.louvain_communities(graph, seed=_SEED, threshold=0.01)
         return self._groups(
             [self._paths[number] for number in members] for members in found if len(members) > 1
         )
@@ -122,11 +122,12 @@ class Connectivity:
     def cluster_links(self) -> dict[str, Counter[str]]:
         """For each cluster, how many pairs of pages join it to each other one."""
         counts: dict[str, Counter[str]] = {cluster.name: Counter() for cluster in self.clusters}
-        for ends in self._undirected.edges:
-            first, second = (self.cluster_of.get(self._paths[end]) for end in ends)
-            if first and second and first != second:
-                counts[first][second] += 1
-                counts[second][first] += 1
+        for path, own in self.cluster_of.items():
+            counts[own].update(
+                name
+                for other in self._network.neighbours(path)
+                if (name := self.cluster_of.get(other, own)) != own
+            )
         return counts
 
     def strongest_edges(self, paths: list[str], per_page: int) -> list[tuple[str, str, str]]:
@@ -165,7 +166,7 @@ class Connectivity:
         """Pages that join clusters, by how many shortest routes between other pages run through them."""
         graph: nx.Graph[int] = nx.Graph()
         walkable = {number for number, path in enumerate(self._paths) if path in self._network.walkable}
-        graph.add_edges_from(edge for edge in self._undirected.edges if walkable.issuperset(edge))
+        graph.add_edges_from(edge for edge in self._undirected().edges if walkable.issuperset(edge))
         sources = min(len(graph), max(8, _BETWEENNESS_EDGE_VISITS // (graph.number_of_edges() + 1)))
         betweenness = nx.betweenness_centrality(graph, k=sources, seed=_SEED) if len(graph) > 2 else {}
         bridges = []
@@ -233,6 +234,14 @@ class Connectivity:
             pair for pair, count in shared.items() if count >= _FEWEST_SHARED and not linked.has_edge(*pair)
         )
         yield from heapq.nsmallest(_CANDIDATES, unlinked, key=lambda pair: (-shared[pair], pair))
+
+    @property
+    def index_pages(self) -> frozenset[str]:
+        return frozenset(self._corpus.index_pages)
+
+    def section_of(self, path: str) -> str:
+        """The main division of the wiki that a page is in, or "" at the very top."""
+        return self._corpus.top_section(path)
 
     @cached_property
     def section_links(self) -> dict[tuple[str, str], int]:

@@ -1,8 +1,10 @@
 """Finding pages' titles and aliases, and glossary terms, in prose."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
@@ -19,8 +21,23 @@ _OTHER_BREAKS = re.compile("[\u00a0-\u00bf\u2000-\u2bff\u3000-\u3004\u3008-\u303
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _LONGEST_NAME = 120
-GENERIC_NAME_PAGES = 200
-"""A name that more pages use, such as "Overview", cannot mean one page each time."""
+_GENERIC_NAME_PAGES = 200
+
+
+class Mentions(NamedTuple):
+    by_page: Mapping[str, str]
+    """The names in each page's prose, one to a line."""
+    nodes: Mapping[str, tuple[str, ...]]
+    """What each name stands for. Generic names are left out."""
+
+
+def generic_names(names_by_page: Iterable[Iterable[str]]) -> list[str]:
+    """Names such as "Overview", which so many pages use that they cannot mean one page each time."""
+    return [
+        name
+        for name, uses in Counter(chain.from_iterable(names_by_page)).items()
+        if uses > _GENERIC_NAME_PAGES
+    ]
 
 
 def prose_of(passages: list[Passage]) -> str:
@@ -51,23 +68,25 @@ def name_key(name: str) -> str:
 
 def mentionable_names(corpus: Corpus) -> dict[str, tuple[str, ...]]:
     """The nodes that each name stands for: one page at most, and any glossary terms."""
-    pages: dict[str, list[str]] = defaultdict(list)
-    shortened: dict[str, list[str]] = defaultdict(list)
-    for path, page in corpus.pages.items():
-        if not page.ranks_last:
-            for name in (
-                {name_key(name) for name in (page.title, *page.aliases)}
-                if page.aliases
-                else [name_key(page.title)]
-            ):
-                pages[name].append(path)
-                if name.endswith(")"):
-                    shortened[_QUALIFIER.sub("", name)].append(path)
-    nodes = {name: tuple(paths) for name, paths in (shortened | pages).items() if len(paths) == 1}
+    pages = [page for page in corpus.pages.values() if not page.ranks_last]
+    named = [(name_key(name), page.path) for page in pages for name in (page.title, *page.aliases)]
+    shortened = [(_QUALIFIER.sub("", name), path) for name, path in named if name.endswith(")")]
+    nodes: dict[str, tuple[str, ...]] = {
+        name: (path,) for name, path in (_only_holders(shortened) | _only_holders(named)).items() if path
+    }
     for term in corpus.terms:
         for name in map(name_key, term.names):
             nodes[name] = (*nodes.get(name, ()), term.node)
     return nodes
+
+
+def _only_holders(named: list[tuple[str, str]]) -> dict[str, str]:
+    """Each name's page, or "" where several pages have the name."""
+    holders: dict[str, str] = {}
+    for name, path in named:
+        if holders.setdefault(name, path) != path:
+            holders[name] = ""
+    return holders
 
 
 def _is_distinctive(name: str) -> bool:
@@ -92,7 +111,8 @@ class MentionFinder:
         """The names in the prose, each once. A name within a longer one does not count."""
         numbers = {match[0] for match in self._automaton.find_matches_as_indexes(_spaced(prose))}
         names = {name for number in numbers for name in self._names[number]}
-        return sorted(name for name in names if not name.isupper() or name in prose)
+        # The patterns have neither the capitals of "CAN" nor the dot of ".NET".
+        return sorted(name for name in names if (name[0].isalnum() and not name.isupper()) or name in prose)
 
 
 def name_pattern(names: Iterable[str]) -> re.Pattern[str]:

@@ -64,7 +64,7 @@ def _walk_back(network: Network, start: list[str], layers: list[set[str]]) -> li
 
 def _narrowed(network: Network, nodes: set[str]) -> list[str]:
     return heapq.nsmallest(
-        4 * _CORRIDOR_WIDTH, nodes, key=lambda node: (network.strength.get(node, 0.0), node)
+        4 * _CORRIDOR_WIDTH, nodes, key=lambda node: (len(network.predecessors[node]), node)
     )
 
 
@@ -73,7 +73,7 @@ def _steps(network: Network, layer: list[str], following: list[str]) -> Iterator
         for there in following:
             forward, backward = network.successors[here].get(there), network.predecessors[here].get(there)
             if weight := sum(edge["weight"] for edge in (forward, backward) if edge):
-                hub = _THROUGH_A_HUB * math.log1p(network.strength.get(there, 0.0))
+                hub = _THROUGH_A_HUB * math.log1p(len(network.predecessors[there]))
                 yield here, there, 1 + 1 / max(weight, 0.5) + hub + (0 if forward else _AGAINST_THE_EDGE)
 
 

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
+from urllib.parse import unquote
 
 from graphwiki.model import FOLDER_PAGE_NAMES, Page, file_stem, folder_of, without_suffix
 from graphwiki.reading.scan import Listing
@@ -15,6 +16,14 @@ from graphwiki.text import composed, folded
 def route_key(route: str) -> str:
     """`a/b`, `a/b/`, `a/b.html` and `a/b/index.html` are one page."""
     return re.sub(r"(?:^|/)index\.html$|\.html$", "", route.strip("/"))
+
+
+@lru_cache(maxsize=4_096)
+def link_key(name: str) -> str:
+    """The same for a link and for any file, title or route that it could lead to. "" for a folder's page."""
+    last_part = unquote(name.partition("?")[0]).replace("\\", "/").rstrip("/ ").rpartition("/")[2]
+    key = "".join(filter(str.isalnum, folded(without_suffix(last_part.removesuffix(".html")))))
+    return "" if key == "index" else key
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -159,7 +159,9 @@ class Resolver:
         url = joined(page.routes[0] if dialect.trailing_slash else folder_of(page.routes[0]), path)
         if dialect.link_hooks and route_key(url) not in self._names.by_route:
             # Hugo's link hook looks for a page beside the source file, then from the top.
-            logical = (joined(folder, path) for folder in (folder_of(self._site.in_content(source) or ""), ""))
+            logical = (
+                joined(folder, path) for folder in (folder_of(self._site.in_content(source) or ""), "")
+            )
             url = next((each for each in logical if folded(each) in self._names.by_folded_route), url)
         return None if is_under(url, "..") else route_key(url)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from graphwiki.graph.mentions import GENERIC_NAME_PAGES
+from graphwiki.graph.mentions import generic_names
 from graphwiki.links.checking import fragment_of
 from graphwiki.lint.lines import MentionLines
 from graphwiki.lint.repairs import meant_anchor, meant_link, rewritten
@@ -122,7 +122,7 @@ def _dead_end(subject: Subject) -> Iterator[Fault]:
 
 def _unlinked_mention(subject: Subject) -> Iterator[Fault]:
     corpus = subject.corpus
-    uses = Counter(name for mentions in subject.mentions.values() for name, _ in mentions)
+    generic = set(generic_names((name for name, _ in mentions) for mentions in subject.mentions.values()))
     for path in subject.paths:
         lines, linked = (
             MentionLines(corpus, path),
@@ -130,7 +130,7 @@ def _unlinked_mention(subject: Subject) -> Iterator[Fault]:
         )
         for name, nodes in subject.mentions.get(path, ()):
             target = nodes[0]
-            if target in corpus.pages and target not in linked and uses[name] <= GENERIC_NAME_PAGES:
+            if target in corpus.pages and target not in linked and name not in generic:
                 linked.add(target)
                 yield Fault(
                     path, lines.of(name), f'"{name}" is mentioned, but its page is never linked.', target

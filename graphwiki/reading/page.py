@@ -17,6 +17,7 @@ from graphwiki.model import (
     Wiring,
     file_stem,
     folder_of,
+    heading_node,
     is_under,
     joined,
 )
@@ -76,7 +77,9 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
         aliases=aliases,
         summary=clipped(fields.get("description") or _opening(reader.passages), _SUMMARY_CHARS),
         is_described="description" in fields,
-        headings=tuple(passage.heading[:_TITLE_CHARS] for passage in reader.passages if passage.heading),
+        heading_nodes=tuple(
+            heading_node(path, each.heading[:_TITLE_CHARS]) for each in reader.passages if each.heading
+        ),
         routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
         is_draft=fields.get("draft", "").lower() == "true"
         or bool(dialect.unpublished and re.search(dialect.unpublished, content_path or "")),

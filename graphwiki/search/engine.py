@@ -1,12 +1,13 @@
 """Searching one snapshot: from a query as typed to hits."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from graphwiki import limits
 from graphwiki.graph.building import build_network
+from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
 from graphwiki.links.lookup import matching_names, unreadable_note
 from graphwiki.model import Page, Passage
@@ -38,9 +39,7 @@ class Found:
 
 
 class Engine:
-    def __init__(
-        self, corpus: Corpus, glossary: Glossary, index: SearchIndex, mentions: Mapping[str, str]
-    ) -> None:
+    def __init__(self, corpus: Corpus, glossary: Glossary, index: SearchIndex, mentions: Mentions) -> None:
         self.corpus = corpus
         self.glossary = glossary
         self.index = index

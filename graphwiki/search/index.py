@@ -4,6 +4,7 @@ Pages and passages are apart because BM25 takes its average length over a whole 
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder
 from graphwiki.errors import DamagedCacheError, panics_as_value_errors
 from graphwiki.search.documents import WINDOWS_PER_PAGE, Documents
 
-_WRITER_BYTES = 150_000_000
+_SMALLEST_HEAP = 15_000_000
+_LARGEST_HEAP = 150_000_000
 _SHORTEST_WORD = 3
 _LONGEST_WORD = 40
 
@@ -45,13 +47,14 @@ def _open(folder: Path, name: str) -> Index:
 class IndexWriter:
     """Changes the indexes in a folder that no other process writes to."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, text_bytes: int) -> None:
+        heap = min(max(_SMALLEST_HEAP, 2 * text_bytes), _LARGEST_HEAP)
         for name in _SCHEMAS:
             (folder / name).mkdir(exist_ok=True)
         indexes = {name: _open(folder, name) for name in _SCHEMAS}
         self._known_words = indexes["words"].searcher()
         self._new_words: set[str] = set()
-        self._writers = {name: index.writer(_WRITER_BYTES, 1) for name, index in indexes.items()}
+        self._writers = {name: index.writer(heap, 1) for name, index in indexes.items()}
 
     def remove(self, number: int) -> None:
         for name in ("pages", "passages"):
@@ -84,10 +87,13 @@ class IndexWriter:
                 self._writers["words"].add_document(document)
 
     def commit(self) -> None:
-        for writer in self._writers.values():
-            writer.commit()
-        for writer in self._writers.values():
-            writer.wait_merging_threads()
+        def finish(name: str) -> None:
+            self._writers[name].commit()
+            self._writers[name].wait_merging_threads()
+
+        # Each commit mostly waits for the disk or for its own indexing thread.
+        with ThreadPoolExecutor(len(self._writers)) as threads:
+            list(threads.map(finish, self._writers))
 
 
 @contextmanager

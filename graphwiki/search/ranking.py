@@ -1,6 +1,5 @@
 """Ordering pages: by the query as a name, by its words, and by the graph."""
 
-import heapq
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ Meaning = Mapping[str, tuple[float, int]]
 
 _FEWEST_CANDIDATES = 60
 _CANDIDATES_PER_HIT = 4
-_NEIGHBOURS_PER_SEED = 10
+_NEIGHBOURS_PER_SEED = 12
 
 
 @dataclass(slots=True)
@@ -133,12 +132,16 @@ class Ranker:
                 ranked.relevance += lift
 
     def _shares(self, seed: str) -> list[tuple[str, float]]:
-        """The seed's closest neighbours, by each edge's weight against the degree of both its ends."""
-        network, strength = self._network, self._network.strength
+        """The seed's heaviest neighbours, with each edge's weight against the degree of both its ends."""
+        network, pages = self._network, self._network.corpus.pages
         shares = {
-            other: factor * edge["weight"] / math.sqrt(strength[seed] * strength[other])
+            other: factor * edge["weight"]
             for edges, factor in ((network.predecessors, weights.BACKWARD_SPREAD), (network.successors, 1.0))
             for other, edge in edges[seed].items()
-            if other in strength
+            if other in pages
         }
-        return heapq.nlargest(_NEIGHBOURS_PER_SEED, shares.items(), key=lambda item: item[1])
+        heaviest = sorted(shares, key=shares.__getitem__, reverse=True)[:_NEIGHBOURS_PER_SEED]
+        return [
+            (other, shares[other] / math.sqrt(network.strength(seed) * network.strength(other)))
+            for other in heaviest
+        ]

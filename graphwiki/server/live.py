@@ -1,6 +1,5 @@
 """A served wiki, which is opened in the background and then follows its folder."""
 
-import gc
 import logging
 import threading
 import time
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import anyio
 
+from graphwiki.memory import release_memory
 from graphwiki.errors import GraphwikiError, NoWikiError
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import load_settings
@@ -101,11 +101,11 @@ class LiveWiki:
                     if isinstance(error, GraphwikiError)
                     else GraphwikiError(f"Cannot open the wiki: {error!r}.")
                 )
-            if self._wiki is not before and (before or had_failed):
-                if not (before and self._wiki and self._wiki.lists_like(before)):
+            if self._wiki is not before:
+                if (before or had_failed) and not (before and self._wiki and self._wiki.lists_like(before)):
                     on_new_list()
                 del before
-                gc.collect()  # a networkx graph is a cycle, and too old for the collector to look at soon
+                release_memory()
 
     def _update(self, store: "Store") -> None:
         from graphwiki.wiki import Wiki

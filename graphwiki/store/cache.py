@@ -42,6 +42,11 @@ def fingerprint(value: object) -> str:
     return hashlib.sha256(encoded).hexdigest()[:16]
 
 
+def is_worth_saving(changes: int, pages: int, *, is_first: bool) -> bool:
+    """What changed before a process started is saved at once. Its later edits wait until they add up."""
+    return changes >= (1 if is_first else max(25, pages // 100))
+
+
 @cache
 def _code_version() -> int:
     """Any change to the code that fills the cache makes old generations foreign."""

@@ -9,15 +9,14 @@ from typing import TypeVar
 
 import msgspec
 from msgspec import Struct, msgpack
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from graphwiki.errors import DamagedCacheError
 from graphwiki.links.corpus import Outlink, resolve_outlinks
-from graphwiki.links.names import Names
+from graphwiki.links.names import Names, link_key
 from graphwiki.links.resolver import Resolver
 from graphwiki.model import Page, Passage, Record, Wiring
 from graphwiki.reading.scan import Listing, Stamp
-from graphwiki.store.cache import fingerprint
 from graphwiki.store.parsing import Parsed, ParseFiles
 from graphwiki.store.shelf import Shelf
 from graphwiki.store.workers import run_batches
@@ -42,12 +41,14 @@ class Entry(Record, frozen=True):
     offset: int
     wiring_size: int
     passages_size: int
+    link_keys: str
+    """What its links call their targets, one to a line. No other names can change where they lead."""
     outlinks: tuple[Outlink, ...] = ()
 
 
 class _Manifest(Struct):
     version: str
-    surroundings: str
+    surroundings: list[str]
     entries: list[Entry]
 
 
@@ -55,19 +56,22 @@ class _Manifest(Struct):
 class Catalog:
     version: str
     """Differs whenever any page or link does."""
-    surroundings: str
-    """A fingerprint of the files other than the pages, which links also depend on."""
+    surroundings: list[str]
+    """The folders and the files other than the pages, which links also depend on."""
     entries: dict[str, Entry]
     shelf: Shelf
 
     @classmethod
     def empty(cls) -> "Catalog":
-        return cls("", "", {}, Shelf())
+        return cls("", [], {}, Shelf())
 
     @classmethod
     def load(cls, generation: Path) -> "Catalog":
         manifest = _decoded(msgpack.Decoder(_Manifest), (generation / "manifest").read_bytes())
         entries = {entry.page.path: entry for entry in manifest.entries}
+        for entry in manifest.entries:
+            for outlink in entry.outlinks:  # one string for each path, and not one for each link
+                force_setattr(outlink, "target", entries[outlink.target].page.path)
         return cls(manifest.version, manifest.surroundings, entries, Shelf(generation / "shelf"))
 
     def save(self, generation: Path) -> None:
@@ -142,7 +146,7 @@ def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: 
         else:
             stale[path] = stamp[0]
 
-    edited = []
+    edited = set()
     settled_before = time.time_ns() - _CLOCK_GRAIN_NS
     for parsed in _parse_all(stale, old, parse, progress):
         path = parsed.page.path if parsed.page else parsed.path
@@ -155,32 +159,57 @@ def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: 
         else:
             offset = old.shelf.add(b"".join((parsed.wiring, parsed.passages)))
             entries[path] = Entry(
-                trusted, parsed.digest, parsed.page, offset, len(parsed.wiring), len(parsed.passages)
+                trusted,
+                parsed.digest,
+                parsed.page,
+                offset,
+                len(parsed.wiring),
+                len(parsed.passages),
+                parsed.link_keys,
             )
-            edited.append(path)
+            edited.add(path)
 
     entries = dict(sorted(entries.items()))
-    surroundings = fingerprint([sorted(part) for part in (listing.other_files, listing.folders, unreadable)])
+    surroundings = sorted((*listing.other_files, *listing.folders, *unreadable))
     names = Names({path: entry.page for path, entry in entries.items()}, listing)
-    same_names = (
-        surroundings == old.surroundings
-        and entries.keys() == old.entries.keys()
-        and all(_names_of(entries[path].page) == _names_of(old.entries[path].page) for path in edited)
+    gone = old.entries.keys() - entries.keys()
+    moved_around = (
+        set(surroundings).symmetric_difference(old.surroundings)
+        if surroundings != old.surroundings
+        else set()
     )
-    catalog = Catalog(
-        old.version if same_names and not edited else uuid.uuid4().hex, surroundings, entries, old.shelf
-    )
+    is_same = not (edited or gone or moved_around)
+    catalog = Catalog(old.version if is_same else uuid.uuid4().hex, surroundings, entries, old.shelf)
+
     resolver = Resolver(parse.root, parse.site, names)
-    for path in edited if same_names else entries:
+    for path in [] if is_same else _with_links_in_doubt(old, entries, edited, gone, moved_around):
         outlinks = resolve_outlinks(path, catalog.wiring(path).links, resolver, names.pages)
-        if outlinks != entries[path].outlinks:
-            entries[path] = replace(entries[path], outlinks=outlinks)
+        entries[path] = replace(entries[path], outlinks=outlinks)
     restamped = sum(entries[path] != old.entries.get(path) for path in stale if path in entries)
-    return Update(catalog, names, dict(sorted(unreadable.items())), max(restamped, not same_names))
+    return Update(catalog, names, dict(sorted(unreadable.items())), restamped + len(gone) + len(moved_around))
 
 
-def _names_of(page: Page) -> object:
-    return page.title, page.aliases, page.routes, page.is_draft
+def _with_links_in_doubt(
+    old: Catalog, entries: dict[str, Entry], edited: set[str], gone: set[str], other_files: set[str]
+) -> set[str]:
+    """The edited pages, and those with a link by a name that has come or gone."""
+    if len(edited) == len(entries):
+        return edited
+    keys = set(map(link_key, other_files))
+    for path in edited | gone:
+        before, after = (_names_of(catalog.get(path)) for catalog in (old.entries, entries))
+        if before != after:
+            keys.update(map(link_key, (*before, *after, "")))
+    return edited | {
+        path for path, entry in entries.items() if keys and not keys.isdisjoint(entry.link_keys.split("\n"))
+    }
+
+
+def _names_of(entry: Entry | None) -> tuple[str, ...]:
+    if entry is None:
+        return ()
+    page = entry.page
+    return page.path, page.section, page.title, *page.aliases, *page.routes, "draft" * page.is_draft
 
 
 def _parse_all(

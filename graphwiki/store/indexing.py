@@ -7,10 +7,10 @@ import logging
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +18,14 @@ import msgspec
 from msgspec import Struct, msgpack
 
 from graphwiki.errors import DamagedCacheError, GraphwikiError, panics_as_value_errors
-from graphwiki.graph.mentions import MentionFinder, mentionable_names, prose_of
+from graphwiki.graph.mentions import MentionFinder, Mentions, generic_names, mentionable_names, prose_of
 from graphwiki.links.corpus import Corpus
 from graphwiki.model import LinkStyle, Page, Record, Wiring, file_stem, is_housekeeping
 from graphwiki.search import weights
 from graphwiki.search.analysis import Analyzer
 from graphwiki.search.documents import Documents, documents
 from graphwiki.search.index import IndexWriter, SearchIndex
-from graphwiki.store.cache import Cache, Scratch, clone_subfolders
+from graphwiki.store.cache import Cache, Scratch, clone_subfolders, is_worth_saving
 from graphwiki.store.catalog import Catalog, Progress, decode_passages, in_batches, work_in
 from graphwiki.store.workers import run_batches
 
@@ -45,6 +45,7 @@ class _Manifest(Struct, frozen=True):
     pages: dict[str, _Indexed] = {}
     names: str = ""
     """Those that the mentions were looked for under, one to a line."""
+    generic_names: list[str] = []
     removed: int = 0
 
 
@@ -56,6 +57,11 @@ class _Source(NamedTuple):
     """None if only the mentions are wanted."""
 
 
+@lru_cache(maxsize=1)  # most edits change no name
+def _finder(names: str) -> MentionFinder:
+    return MentionFinder(names.split("\n"))
+
+
 @dataclass
 class _Analyse:
     """The task that turns pages into documents and mentions."""
@@ -64,11 +70,11 @@ class _Analyse:
     names: str
 
     @cached_property
-    def _tools(self) -> tuple[Analyzer, MentionFinder]:
-        return Analyzer(self.language), MentionFinder(self.names.split("\n"))
+    def _analyzer(self) -> Analyzer:
+        return Analyzer(self.language)
 
     def __call__(self, sources: list[_Source]) -> tuple[list[tuple[str, Documents | None, str]], list[str]]:
-        analyzer, finder = self._tools
+        analyzer, finder = self._analyzer, _finder(self.names)
         results = []
         for page, encoded, link_text, related in sources:
             passages = decode_passages(encoded)
@@ -102,13 +108,13 @@ class Indexer:
         self._state: _State | None = None
         self._unsaved = 0
 
-    def sync(self, catalog: Catalog, corpus: Corpus) -> tuple[SearchIndex, dict[str, str]]:
+    def sync(self, catalog: Catalog, corpus: Corpus) -> tuple[SearchIndex, Mentions]:
         """The index of exactly these pages, and the names that each mentions."""
-        is_first = self._state is None
+        is_first, nodes = self._state is None, mentionable_names(corpus)
         for state, in_cache in self._starting_points():
             try:
                 with panics_as_value_errors():
-                    self._state = self._updated(state, in_cache, catalog, corpus)
+                    self._state = self._updated(state, in_cache, catalog, corpus, nodes)
                     index = self._state.index
                 break
             except (OSError, ValueError, DamagedCacheError) as error:
@@ -120,10 +126,13 @@ class Indexer:
             raise GraphwikiError(
                 f"Cannot write the search index to the cache or the temporary folder: {failure}"
             )
-        if self._unsaved and (is_first or self._unsaved * 200 >= len(corpus.pages)):
+        if is_worth_saving(self._unsaved, len(corpus.pages), is_first=is_first):
             self._cache.publish("index", self.key, self._save)
             self._unsaved = 0
-        return index, {path: indexed.mentions for path, indexed in self._state.manifest.pages.items()}
+        manifest = self._state.manifest
+        for name in manifest.generic_names:
+            nodes.pop(name, None)
+        return index, Mentions({path: indexed.mentions for path, indexed in manifest.pages.items()}, nodes)
 
     def _starting_points(self) -> Iterator[tuple[_State, bool]]:
         """From the cheapest to the surest, each with whether to work in the cache's folder."""
@@ -143,7 +152,9 @@ class Indexer:
         clone_subfolders(self._state.folder, generation)
         (generation / "manifest").write_bytes(msgpack.encode(self._state.manifest))
 
-    def _updated(self, state: _State, in_cache: bool, catalog: Catalog, corpus: Corpus) -> _State:
+    def _updated(
+        self, state: _State, in_cache: bool, catalog: Catalog, corpus: Corpus, named: Iterable[str]
+    ) -> _State:
         old = state.manifest
         if state.folder and in_cache and old.catalog_version == catalog.version:
             return state
@@ -162,16 +173,16 @@ class Indexer:
             for path, indexed in old.pages.items()
             if fingerprints.get(path) == indexed.fingerprint
         }
-        names = "\n".join(sorted(mentionable_names(corpus)))
+        names = "\n".join(sorted(named))
         to_index = fingerprints.keys() - pages.keys()
         to_rescan = (
             _affected_by_names(state, names, corpus.settings.language) & pages.keys() if pages else set()
         )
 
-        writer = IndexWriter(scratch.path)
+        sizes = {path: catalog.entries[path].passages_size for path in sorted(to_index | to_rescan)}
+        writer = IndexWriter(scratch.path, sum(sizes.values()))
         for path in old.pages.keys() - pages.keys():
             writer.remove(old.pages[path].number)
-        sizes = {path: catalog.entries[path].passages_size for path in sorted(to_index | to_rescan)}
 
         def source(path: str) -> _Source:
             related = _related_names(catalog.wiring(path)) if path in to_index else None
@@ -195,7 +206,8 @@ class Indexer:
         writer.commit()
         self._unsaved += max(len(sizes), 1)
         removed = old.removed + len(old.pages) + len(to_index) - len(pages)
-        return _State(_Manifest(catalog.version, pages, names, removed), scratch.path, scratch)
+        generic = generic_names(indexed.mentions.split("\n") for indexed in pages.values())
+        return _State(_Manifest(catalog.version, pages, names, generic, removed), scratch.path, scratch)
 
 
 def _link_texts(corpus: Corpus) -> dict[str, str]:

@@ -8,6 +8,7 @@ from msgspec import Raw, msgpack
 
 from graphwiki.dialects.site import Site
 from graphwiki.errors import UnreadableError, panics_as_value_errors
+from graphwiki.links.names import link_key
 from graphwiki.model import Page, Record
 from graphwiki.reading.files import read_text
 from graphwiki.reading.page import parse_page
@@ -21,6 +22,7 @@ class Parsed(Record, frozen=True):
     page: Page | None = None
     wiring: Raw = Raw(b"\xc0")
     passages: Raw = Raw(b"\xc0")
+    link_keys: str = ""
     failure: str = ""
 
 
@@ -42,7 +44,13 @@ class ParseFiles:
                 return Parsed(path, digest)
             with panics_as_value_errors():
                 page, wiring, passages = parse_page(path, text, self.site, self.glossaries)
-            return Parsed(path, digest, page, Raw(msgpack.encode(wiring)), Raw(msgpack.encode(passages)))
+            keys = "\n".join(
+                {link_key(link.target.partition("#")[0]) for link in wiring.links if link.target[:1] != "#"}
+                or {"-"}
+            )
+            return Parsed(
+                path, digest, page, Raw(msgpack.encode(wiring)), Raw(msgpack.encode(passages)), keys
+            )
         except FileNotFoundError:
             return None
         except UnreadableError as error:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from graphwiki.collector import paused_collector
+from graphwiki.memory import paused_collector
+from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
 from graphwiki.results import Report
 from graphwiki.search.glossary import Glossary
@@ -20,7 +21,7 @@ _REPORTS_KEPT = 4
 
 class Snapshot:
     def __init__(
-        self, state: object, corpus: Corpus, index: Callable[[], tuple["SearchIndex", dict[str, str]]]
+        self, state: object, corpus: Corpus, index: Callable[[], tuple["SearchIndex", Mentions]]
     ) -> None:
         self.state = state
         """Equal for snapshots that would answer alike."""

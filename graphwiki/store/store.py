@@ -9,14 +9,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphwiki.collector import paused_collector
+from graphwiki.memory import paused_collector
 from graphwiki.dialects.detection import choose_site
 from graphwiki.errors import DamagedCacheError, NoWikiError, UnreadableError
+from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
 from graphwiki.reading.files import read_text
 from graphwiki.reading.scan import Listing, scan
 from graphwiki.settings import DEFAULT_MODEL, load_settings
-from graphwiki.store.cache import Cache
+from graphwiki.store.cache import Cache, is_worth_saving
 from graphwiki.store.catalog import Catalog, Progress, update_catalog
 from graphwiki.store.parsing import ParseFiles
 from graphwiki.store.snapshot import Snapshot
@@ -99,7 +100,7 @@ class Store:
         catalog = self._catalog = update.catalog
         self._parser = parser
         self._unsaved += update.changes
-        if self._unsaved and (is_first or self._unsaved * 200 >= len(catalog.entries)):
+        if is_worth_saving(self._unsaved, len(catalog.entries), is_first=is_first):
             cache.publish("pages", key, catalog.save)
             self._unsaved = 0
 
@@ -123,7 +124,7 @@ class Store:
 
     def _index(
         self, cache: Cache, catalog_key: object, catalog: Catalog, corpus: Corpus
-    ) -> tuple["SearchIndex", dict[str, str]]:
+    ) -> tuple["SearchIndex", Mentions]:
         # Linting and listing never come here, and so never load tantivy.
         from graphwiki.store.indexing import Indexer
 

@@ -1,6 +1,7 @@
-"""Pausing Python's cycle collector."""
+"""Keeping the cost of memory management down."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,3 +16,12 @@ def paused_collector() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def release_memory() -> None:
+    """Free what an update left behind. glibc keeps freed memory for the process unless it is asked."""
+    gc.collect()
+    if sys.platform == "linux":
+        import ctypes
+
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
