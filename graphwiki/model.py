@@ -30,6 +30,8 @@ def folder_of(path: str) -> str:
 
 def joined(folder: str, path: str) -> str:
     """The normalised path, which is "" for the root and starts with ".." outside it."""
+    if "/" not in path and path[:1] not in (".", "") and folder[-1:] != "/":
+        return f"{folder}/{path}" if folder else path
     result = posixpath.normpath(f"{folder or '.'}/{path}")
     return "" if result == "." else result
 

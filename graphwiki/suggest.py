@@ -9,7 +9,7 @@ from graphwiki.text import loose
 
 _LONGEST_NAME = 100
 _FULL_SCAN_NAMES = 1_000
-_END_CHARS = 4
+_END_CHARS = 3
 
 
 class Suggester:
@@ -19,11 +19,11 @@ class Suggester:
         self._values: dict[str, list[str]] = defaultdict(list)
         for name, value in named_values:
             self._values[loose(name[:_LONGEST_NAME])].append(value)
-        self._by_ends: dict[str, list[str]] = defaultdict(list)
+        self._by_ends: dict[tuple[int, str], list[str]] = defaultdict(list)
         if len(self._values) > _FULL_SCAN_NAMES:
             for key in self._values:
-                for end in _ends(key):
-                    self._by_ends[end].append(key)
+                self._by_ends[len(key), key[:_END_CHARS]].append(key)
+                self._by_ends[-len(key), key[-_END_CHARS:]].append(key)
 
     def nearest(self, name: str, limit: int = 5, *, partial: bool = True) -> list[str]:
         """Values whose names are a few edits from `name`, then with `partial` those that contain it."""
@@ -37,18 +37,20 @@ class Suggester:
     def _within_reach(self, wanted: str) -> Iterator[tuple[int, str]]:
         reach = 1 if len(wanted) < 5 else 2 if len(wanted) < 12 else 3
         # A slip seldom spoils both ends of a name, so a long list is searched by its ends.
-        near_ends = (key for end in _ends(wanted) for key in self._by_ends.get(end, ()))
+        lengths = range(len(wanted) - reach, len(wanted) + reach + 1)
+        ends = (
+            end
+            for length in lengths
+            for end in ((length, wanted[:_END_CHARS]), (-length, wanted[-_END_CHARS:]))
+        )
         letters = set(wanted)
-        for key in set(near_ends) if self._by_ends else self._values:
+        for key in (
+            {key for end in ends for key in self._by_ends.get(end, ())} if self._by_ends else self._values
+        ):
             if abs(len(key) - len(wanted)) <= reach and len(letters.symmetric_difference(key)) <= 2 * reach:
                 distance = levenshtein_distance(wanted, key)
                 if distance <= reach and distance < len(wanted):
                     yield distance, key
-
-
-def _ends(key: str) -> tuple[str, str]:
-    length = min(_END_CHARS, len(key) // 3)
-    return f"{key[:length]}<", f">{key[len(key) - length :]}"
 
 
 def nearest(name: str, names: Iterable[str], limit: int = 5, *, partial: bool = True) -> list[str]:

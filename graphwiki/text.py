@@ -10,6 +10,7 @@ UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud
 _SENTENCE_END = re.compile(
     r"[.!?。！？\n](?:(?<=[.!?])\s++(?![a-z])|(?<=[。！？])|(?<=\n)(?=\n| *+- | *+\d++\. |\||```))"
 )
+_ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -26,6 +27,8 @@ def folded(text: str) -> str:
 def loose(text: str) -> str:
     """A name without case, spaces or punctuation."""
     name = folded(text)
+    if name.isascii():
+        return name.encode().translate(None, _ASCII_MARKS).decode() or name.strip()
     return "".join(filter(str.isalnum, name)) or name.strip()
 
 

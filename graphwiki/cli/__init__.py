@@ -1,5 +1,6 @@
 """The commands. Each reads its arguments, calls `Wiki` and shows the result."""
 
+import gc
 import io
 import logging
 import os
@@ -52,4 +53,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    commands(prog_name="graphwiki", windows_expand_args=False)
+    try:
+        commands(prog_name="graphwiki", windows_expand_args=False)
+    finally:
+        gc.freeze()  # spares a last collection, which on a large wiki is a noticeable wait

@@ -15,8 +15,8 @@ import click
 
 from graphwiki.cli.options import chosen_folder, folder_argument, sample_option, search_options, together
 from graphwiki.cli.output import as_json, write
-from graphwiki.memory import paused_collector
 from graphwiki.errors import NoWikiError
+from graphwiki.memory import paused_collector
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import checked_base_url, sample_folder
 

@@ -55,3 +55,11 @@ def without_directives(text: str) -> str:
         return text
     directive = r"^[ \t]*+:{3,}+\w*+(?:\[(?P<bracketed>.*)\]|\{.*\})?(?P<title>.*)"
     return rewrite(text, directive, lambda match: (match["bracketed"] or match["title"]).strip())
+
+
+def with_citations_escaped(text: str) -> str:
+    """`[[1]](url)` is a link whose text is in brackets, but the parser would take it for a wikilink."""
+    if "]](" not in text:
+        return text
+    citation = r"\[\[(?P<label>[^\[\]\n]{1,200}+)\]\](?=\([^\s()/.#]{0,300}+[/.#][^\s()]{0,2000}+[( )])"
+    return rewrite(text, citation, lambda match: f"[\\[{match['label']}\\]]")

@@ -10,7 +10,7 @@ class Evidence:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._corpus = network.corpus
-        self._resolver = network.corpus.resolver()
+        self._resolver = network.corpus.resolver
         self._passages: dict[str, list[Passage]] = {}
 
     def _passages_of(self, path: str) -> list[Passage]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from graphwiki.links.corpus import Corpus
-from graphwiki.links.resolver import Target, Verdict
+from graphwiki.links.target import Target, Verdict
 from graphwiki.model import Link, LinkStyle, Wiring, is_page_name
 from graphwiki.text import composed, folded, loose
 
@@ -40,7 +40,7 @@ def fragment_of(link: Link) -> str:
 
 
 def check_links(corpus: Corpus, sources: list[str]) -> LinkCheck:
-    check, resolver, anchors = LinkCheck(), corpus.resolver(), _Anchors(corpus)
+    check, resolver, anchors = LinkCheck(), corpus.resolver, _Anchors(corpus)
     for source in sources:
         wiring = anchors.wirings[source]
         check.unchecked += wiring.external_links
@@ -135,7 +135,7 @@ class _Anchors:
 
     @cached_property
     def _parts(self) -> dict[str, list[str | None]]:
-        resolver = self._corpus.resolver()
+        resolver = self._corpus.resolver
         parts: dict[str, list[str | None]] = defaultdict(list)
         for source, wiring in self.wirings.items():
             for link in wiring.links:

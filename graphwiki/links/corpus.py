@@ -45,20 +45,22 @@ class Outlink(Record, frozen=True):
 def resolve_outlinks(
     source: str, links: Iterable[Link], resolver: Resolver, pages: Mapping[str, Page]
 ) -> tuple[Outlink, ...]:
-    by_target: dict[str, list[Link]] = {}
+    texts: dict[str, dict[str, None]] = {}
+    related, in_body = set(), set()
     for link in links:
         if (
             link.target[:1] != "#"
-            and (path := resolver.resolve(source, link).path) != source
-            and path in pages
+            and (path := resolver.resolve(source, link).path) in pages
+            and path != source
         ):
-            by_target.setdefault(path, []).append(link)
-    outlinks = []
-    for path, group in by_target.items():
-        related = [link.style == LinkStyle.RELATED for link in group]
-        text = "\n".join(dict.fromkeys([link.text for link in group if link.text]))
-        outlinks.append(Outlink(pages[path].path, any(related), not all(related), text))
-    return tuple(outlinks)
+            (related if link.style == LinkStyle.RELATED else in_body).add(path)
+            texts.setdefault(path, {})[link.text] = None
+    return tuple(
+        [
+            Outlink(pages[path].path, path in related, path in in_body, "\n".join(filter(None, each)))
+            for path, each in texts.items()
+        ]
+    )
 
 
 def _folder_prefix(path: str) -> str:
@@ -80,6 +82,7 @@ class Corpus:
     site: Site
     site_reason: str
     names: Names
+    resolver: Resolver
     unreadable: Mapping[str, str]
     """Why each file that is not served could not be read."""
     outlinks: Mapping[str, tuple[Outlink, ...]]
@@ -99,9 +102,6 @@ class Corpus:
     def pages(self) -> Mapping[str, Page]:
         """In order of their paths."""
         return self.names.pages
-
-    def resolver(self) -> Resolver:
-        return Resolver(self.root, self.site, self.names)
 
     @cached_property
     def backlinks(self) -> dict[str, list[str]]:
@@ -233,7 +233,7 @@ class Corpus:
 
     def term_links(self, term: Term) -> list[str]:
         return [
-            outlink.target for outlink in resolve_outlinks(term.path, term.links, self.resolver(), self.pages)
+            outlink.target for outlink in resolve_outlinks(term.path, term.links, self.resolver, self.pages)
         ]
 
     # URLs

@@ -39,7 +39,7 @@ def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
             passage, end = _section(passages, heading, path)
             heading, text = passage.heading, "\n".join(text.split("\n")[passage.line - 1 : end])
             links = tuple(link for link in links if passage.line <= link.line <= (end or link.line))
-        outlinks = resolve_outlinks(path, links, corpus.resolver(), corpus.pages)
+        outlinks = resolve_outlinks(path, links, corpus.resolver, corpus.pages)
     linked = sorted(outlinks, key=lambda outlink: not outlink.is_related)
     related = tuple((outlink.target, corpus.pages[outlink.target].title) for outlink in linked)
     return Document(

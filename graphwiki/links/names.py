@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from graphwiki.model import FOLDER_PAGE_NAMES, Page, file_stem, folder_of, without_suffix
 from graphwiki.reading.scan import Listing
 from graphwiki.suggest import Suggester
-from graphwiki.text import composed, folded
+from graphwiki.text import composed, folded, loose
 
 
 def route_key(route: str) -> str:
@@ -22,7 +22,7 @@ def route_key(route: str) -> str:
 def link_key(name: str) -> str:
     """The same for a link and for any file, title or route that it could lead to. "" for a folder's page."""
     last_part = unquote(name.partition("?")[0]).replace("\\", "/").rstrip("/ ").rpartition("/")[2]
-    key = "".join(filter(str.isalnum, folded(without_suffix(last_part.removesuffix(".html")))))
+    key = loose(without_suffix(last_part.removesuffix(".html"))).strip(".")
     return "" if key == "index" else key
 
 
@@ -40,7 +40,7 @@ class Names:
         self.listing = listing
 
     def _files(self) -> Iterable[str]:
-        return chain(self.listing.pages, sorted(self.listing.other_files))
+        return chain(sorted(self.listing.pages), sorted(self.listing.other_files))
 
     def file_at(self, path: str) -> str | None:
         """The file with this path, in whichever Unicode form the disk has it."""
@@ -55,6 +55,19 @@ class Names:
     @cached_property
     def by_folded_path(self) -> dict[str, str]:
         return {folded(path): path for path in self._files()}
+
+    @cached_property
+    def by_folded_stem(self) -> dict[str, str]:
+        """By folded path. A page's has no suffix."""
+        return {
+            folded(without_suffix(path)): path for path in sorted(self._files(), key=str.lower, reverse=True)
+        }
+
+    @cached_property
+    def by_folder_name(self) -> dict[str, list[str]]:
+        return _grouped(
+            (folded(folder.rpartition("/")[2]), path) for folder, path in self.folder_pages.items()
+        )
 
     @cached_property
     def folders(self) -> set[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphwiki.dialects.dialect import Dialect, Fields
 from graphwiki.dialects.mdx import prepare_mdx
+from graphwiki.dialects.rewriting import with_citations_escaped
 from graphwiki.dialects.site import Site
 from graphwiki.model import (
     ENTRY_PAGE_NAMES,
@@ -43,6 +44,7 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
     dialect = site.dialect_of(path)
     front, body = split_frontmatter(composed(text))
     fields = front.scalars()
+    body = with_citations_escaped(body)
     if dialect.prepare:
         body = dialect.prepare(body)
     if dialect.all_mdx or path.lower().endswith(".mdx"):

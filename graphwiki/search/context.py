@@ -98,7 +98,7 @@ def _linked_from(engine: Engine, path: str, window: int, found: Found) -> list[s
     """The pages that a passage links to and that the search did not find by itself."""
     corpus, line = engine.corpus, engine.window(path, window).passage.line
     passage = next((number for number, each in enumerate(corpus.passages(path)) if each.line == line), None)
-    resolver, known = corpus.resolver(), {ranked.path for ranked in found.ranked} | corpus.index_pages
+    resolver, known = corpus.resolver, {ranked.path for ranked in found.ranked} | corpus.index_pages
     links = [link for link in corpus.wiring(path).links if link.passage == passage and link.text][:20]
     targets = dict.fromkeys(resolver.resolve(path, link).path for link in links)
     return [target for target in targets if target in corpus.pages and target not in known][:_HOPS]

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import anyio
 
-from graphwiki.memory import release_memory
 from graphwiki.errors import GraphwikiError, NoWikiError
+from graphwiki.memory import release_memory
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import load_settings
 

@@ -26,6 +26,7 @@ Progress = Callable[[str, int, int], None]
 Decoded = TypeVar("Decoded")
 
 _BATCH_BYTES = 600_000
+_COPY_BYTES = 1_000_000
 _COST_OF_A_FILE = 1_000
 _CLOCK_GRAIN_NS = 2_000_000_000
 _WIRING = msgpack.Decoder(Wiring)
@@ -75,11 +76,21 @@ class Catalog:
         return cls(manifest.version, manifest.surroundings, entries, Shelf(generation / "shelf"))
 
     def save(self, generation: Path) -> None:
-        moved = []
+        """Write the live pages alone. Those that lie together on the shelf are copied together."""
+        moved, runs, position = [], [[0, 0]], 0
+        for entry in self.entries.values():
+            size = entry.wiring_size + entry.passages_size
+            if (
+                entry.offset != sum(runs[-1])
+                or runs[-1][1] > _COPY_BYTES
+                or entry.offset == self.shelf.boundary
+            ):
+                runs.append([entry.offset, 0])
+            runs[-1][1] += size
+            moved.append(entry if entry.offset == position else replace(entry, offset=position))
+            position += size
         with open(generation / "shelf", "wb") as file:
-            for entry in self.entries.values():
-                moved.append(replace(entry, offset=file.tell()))
-                file.write(self.shelf.read(entry.offset, entry.wiring_size + entry.passages_size))
+            file.writelines(self.shelf.read(offset, size) for offset, size in runs)
         (generation / "manifest").write_bytes(
             msgpack.encode(_Manifest(self.version, self.surroundings, moved))
         )
@@ -130,6 +141,7 @@ def work_in(sizes: Iterable[int]) -> int:
 class Update:
     catalog: Catalog
     names: Names
+    resolver: Resolver
     unreadable: dict[str, str]
     changes: int
     """How many entries differ from the catalog before."""
@@ -148,7 +160,7 @@ def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: 
 
     edited = set()
     settled_before = time.time_ns() - _CLOCK_GRAIN_NS
-    for parsed in _parse_all(stale, old, parse, progress):
+    for parsed, offset in _parse_all(stale, old, parse, progress):
         path = parsed.page.path if parsed.page else parsed.path
         listed = listing.pages[path]
         trusted = None if settled_before < max(listed[1:]) < settled_before + 2 * _CLOCK_GRAIN_NS else listed
@@ -157,14 +169,13 @@ def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: 
         elif parsed.page is None:
             entries[path] = replace(old.entries[path], stamp=trusted)
         else:
-            offset = old.shelf.add(b"".join((parsed.wiring, parsed.passages)))
             entries[path] = Entry(
                 trusted,
                 parsed.digest,
                 parsed.page,
                 offset,
-                len(parsed.wiring),
-                len(parsed.passages),
+                parsed.wiring_size,
+                parsed.passages_size,
                 parsed.link_keys,
             )
             edited.add(path)
@@ -186,7 +197,9 @@ def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: 
         outlinks = resolve_outlinks(path, catalog.wiring(path).links, resolver, names.pages)
         entries[path] = replace(entries[path], outlinks=outlinks)
     restamped = sum(entries[path] != old.entries.get(path) for path in stale if path in entries)
-    return Update(catalog, names, dict(sorted(unreadable.items())), restamped + len(gone) + len(moved_around))
+    return Update(
+        catalog, names, resolver, dict(sorted(unreadable.items())), restamped + len(gone) + len(moved_around)
+    )
 
 
 def _with_links_in_doubt(
@@ -214,14 +227,17 @@ def _names_of(entry: Entry | None) -> tuple[str, ...]:
 
 def _parse_all(
     sizes: dict[str, int], old: Catalog, parse: ParseFiles, progress: Progress
-) -> Iterator[Parsed]:
+) -> Iterator[tuple[Parsed, int]]:
+    """Each outcome, with the place on the shelf where its page was put."""
     batches = (
         [(path, old.entries[path].digest if path in old.entries else b"") for path in batch]
         for batch in in_batches(sorted(sizes.items()))
     )
     done = 0
-    for encoded in run_batches(parse, batches, work_in(sizes.values())):
-        batch = _PARSED.decode(encoded)
-        done += len(batch)
+    for outcomes, bodies in run_batches(parse, batches, work_in(sizes.values())):
+        offset = old.shelf.add(bodies)
+        for parsed in _PARSED.decode(outcomes):
+            yield parsed, offset
+            offset += parsed.wiring_size + parsed.passages_size
+            done += 1
         progress("Reading", done, len(sizes))
-        yield from batch

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 
 from graphwiki.dialects.site import Site
 from graphwiki.errors import UnreadableError, panics_as_value_errors
@@ -20,8 +20,8 @@ class Parsed(Record, frozen=True):
     path: str
     digest: bytes = b""
     page: Page | None = None
-    wiring: Raw = Raw(b"\xc0")
-    passages: Raw = Raw(b"\xc0")
+    wiring_size: int = 0
+    passages_size: int = 0
     link_keys: str = ""
     failure: str = ""
 
@@ -32,11 +32,16 @@ class ParseFiles:
     site: Site
     glossaries: tuple[str, ...]
 
-    def __call__(self, files: list[tuple[str, bytes]]) -> bytes:
-        """Parse paths, each given with its last digest, to an encoded list without those that are gone."""
-        return msgpack.encode([parsed for path, digest in files if (parsed := self._parse(path, digest))])
+    def __call__(self, files: list[tuple[str, bytes]]) -> tuple[bytes, bytes]:
+        """Parse paths, each given with its last digest, leaving out those that are gone.
 
-    def _parse(self, path: str, last_digest: bytes) -> Parsed | None:
+        Gives the encoded outcomes, and each page's encoded wiring and passages one after another.
+        """
+        bodies: list[bytes] = []
+        outcomes = [parsed for path, digest in files if (parsed := self._parse(path, digest, bodies))]
+        return msgpack.encode(outcomes), b"".join(bodies)
+
+    def _parse(self, path: str, last_digest: bytes, bodies: list[bytes]) -> Parsed | None:
         try:
             text = read_text(self.root, path)
             digest = hashlib.sha1(text.encode(), usedforsecurity=False).digest()[:12]
@@ -44,12 +49,12 @@ class ParseFiles:
                 return Parsed(path, digest)
             with panics_as_value_errors():
                 page, wiring, passages = parse_page(path, text, self.site, self.glossaries)
-            keys = "\n".join(
-                {link_key(link.target.partition("#")[0]) for link in wiring.links if link.target[:1] != "#"}
-                or {"-"}
-            )
+            keys = {
+                link_key(link.target.partition("#")[0]) for link in wiring.links if link.target[:1] != "#"
+            }
+            bodies += [msgpack.encode(wiring), msgpack.encode(passages)]
             return Parsed(
-                path, digest, page, Raw(msgpack.encode(wiring)), Raw(msgpack.encode(passages)), keys
+                path, digest, page, len(bodies[-2]), len(bodies[-1]), "\n".join(sorted(keys)) if keys else "-"
             )
         except FileNotFoundError:
             return None

@@ -18,7 +18,7 @@ class Shelf:
     def __init__(self, published: Path | None = None) -> None:
         self._lock = threading.Lock()
         self._published = self._keep_open(open(published, "rb", buffering=0)) if published else None  # noqa: SIM115
-        self._boundary = self._published.seek(0, os.SEEK_END) if self._published else 0
+        self.boundary = self._published.seek(0, os.SEEK_END) if self._published else 0
         self._private = self._keep_open(tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES))  # noqa: SIM115
 
     def _keep_open(self, file: IO[bytes]) -> IO[bytes]:
@@ -32,13 +32,13 @@ class Shelf:
                 self._private.write(data)
         except OSError as error:
             raise GraphwikiError(f"Cannot write to the temporary folder: {error.strerror}.") from error
-        return self._boundary + offset
+        return self.boundary + offset
 
     def read(self, offset: int, size: int) -> bytes:
-        is_published = offset < self._boundary
+        is_published = offset < self.boundary
         file = self._published if self._published and is_published else self._private
         with self._lock:
-            file.seek(offset if is_published else offset - self._boundary)
+            file.seek(offset if is_published else offset - self.boundary)
             data = file.read(size)
         if len(data) != size:
             raise DamagedCacheError("The cached text is cut short.")

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from graphwiki.memory import paused_collector
 from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
+from graphwiki.memory import paused_collector
 from graphwiki.results import Report
 from graphwiki.search.glossary import Glossary
 

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphwiki.memory import paused_collector
 from graphwiki.dialects.detection import choose_site
 from graphwiki.errors import DamagedCacheError, NoWikiError, UnreadableError
 from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
+from graphwiki.memory import paused_collector
 from graphwiki.reading.files import read_text
 from graphwiki.reading.scan import Listing, scan
 from graphwiki.settings import DEFAULT_MODEL, load_settings
@@ -113,6 +113,7 @@ class Store:
                 site,
                 reason,
                 update.names,
+                update.resolver,
                 update.unreadable,
                 outlinks,
                 catalog,

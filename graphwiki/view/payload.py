@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from graphwiki.graph.building import EDGE_WEIGHTS
-from graphwiki.model import folder_of
+from graphwiki.model import heading_node
 from graphwiki.text import clipped
 from graphwiki.view.palette import GREY, PALETTE, RED, TOP_SECTION
 from graphwiki.wiki import Wiki
@@ -18,7 +17,7 @@ _SUMMARY_CHARS = 300
 
 def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
     centre = wiki.page(around).path if around else None
-    shape, sections = wiki.connectivity, wiki.info().sections
+    shape = wiki.connectivity
     # Logs and reports have no centrality, and come last.
     pages = sorted(wiki.pages(), key=lambda page: -shape.centrality.get(page.path, -1))
     places = {page.path: place for place, page in enumerate(pages)}
@@ -26,7 +25,7 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
     findings = defaultdict(list)
     for finding in wiki.lint(_RULES):
         findings[finding.path].append((finding.rule, finding.line, finding.message))
-    successors = wiki.graph.succ
+    successors, index_pages = wiki.graph.succ, shape.index_pages
     return {
         "around": places.get(centre or ""),
         "mostPagesDrawn": MOST_PAGES_DRAWN,
@@ -40,12 +39,12 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
                 "path": page.path,
                 "title": page.title,
                 "summary": clipped(page.summary, _SUMMARY_CHARS),
-                "section": _top_section(page.path, sections) or TOP_SECTION,
+                "section": shape.section_of(page.path) or TOP_SECTION,
                 "cluster": clusters.get(shape.cluster_of.get(page.path, "")),
                 "tags": page.tags,
                 "centrality": shape.centrality.get(page.path, 0),
                 "headings": list(_headings(page.path, successors[page.path])),
-                "edges": list(_edges(successors[page.path], places)),
+                "edges": list(_edges(successors[page.path], places, page.path in index_pages)),
                 "findings": findings.get(page.path, ()),
             }
             for page in pages
@@ -53,24 +52,19 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
     }
 
 
-def _top_section(path: str, sections: Mapping[str, int]) -> str:
-    folder = folder_of(path)
-    while folder and folder not in sections:
-        folder = folder_of(folder)
-    return folder
-
-
 def _headings(path: str, edges: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
     """From the graph, since reading every page from the disk is slow."""
     return (
-        node.removeprefix(f"heading:{path}#") for node, edge in edges.items() if edge["kind"] == "contains"
+        node.removeprefix(heading_node(path, ""))
+        for node, edge in edges.items()
+        if edge["kind"] == "contains"
     )
 
 
 def _edges(
-    edges: Mapping[str, Mapping[str, Any]], places: Mapping[str, int]
+    edges: Mapping[str, Mapping[str, Any]], places: Mapping[str, int], from_index: bool
 ) -> Iterator[tuple[int, tuple[str, ...], bool]]:
-    """Each edge's target and kinds, and whether it is an index page's, which weighs less than its kind."""
+    """Each edge's target and kinds, and whether it is an index page's."""
     for node, edge in edges.items():
         if node in places:
-            yield places[node], edge["kinds"], edge["weight"] < EDGE_WEIGHTS[edge["kind"]]
+            yield places[node], edge["kinds"], from_index
