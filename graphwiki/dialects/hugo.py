@@ -47,7 +47,7 @@ def _prepare(text: str) -> str:
             stand_in = ""
         return stand_in + blanked(match)
 
-    return rewrite(text, _SHORTCODE, plain) if "{{" in text else text
+    return rewrite(text, _SHORTCODE, plain)
 
 
 def _configure(dialect: Dialect, marker: Path) -> Dialect:

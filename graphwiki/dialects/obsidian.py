@@ -10,7 +10,7 @@ def _published_route(path: str, fields: Fields) -> str:
 
 
 def _without_comments(text: str) -> str:
-    return rewrite(text, r"%%(?s:.*?)%%", blanked) if "%%" in text else text
+    return rewrite(text, r"%%(?s:.*?)%%", blanked)
 
 
 OBSIDIAN = Dialect(

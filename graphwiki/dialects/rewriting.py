@@ -37,6 +37,8 @@ def rewrite(text: str, pattern: str, replace: Replace, *, fences: Replace = unch
             return fences(match)
         return match[0] if match["span"] else replace(match)
 
+    if fences is unchanged and not re.search(pattern, text, re.MULTILINE):
+        return text  # far quicker than telling code from prose
     return _outside_code(pattern).sub(dispatch, text)
 
 
@@ -51,15 +53,11 @@ def empty_tag(attribute: str, value: str) -> str:
 
 def without_directives(text: str) -> str:
     """Reduce the `:::note[Title]` lines around an aside to their title."""
-    if ":::" not in text:
-        return text
     directive = r"^[ \t]*+:{3,}+\w*+(?:\[(?P<bracketed>.*)\]|\{.*\})?(?P<title>.*)"
     return rewrite(text, directive, lambda match: (match["bracketed"] or match["title"]).strip())
 
 
 def with_citations_escaped(text: str) -> str:
     """`[[1]](url)` is a link whose text is in brackets, but the parser would take it for a wikilink."""
-    if "]](" not in text:
-        return text
     citation = r"\[\[(?P<label>[^\[\]\n]{1,200}+)\]\](?=\([^\s()/.#]{0,300}+[/.#][^\s()]{0,2000}+[( )])"
     return rewrite(text, citation, lambda match: f"[\\[{match['label']}\\]]")

@@ -31,6 +31,7 @@ _INLINE_TAG = re.compile(
     r"(?<![^\s*_~=>])#((?:[\w/-]|[\u0300-\u036f\u0900-\u0dff\u2600-\u27bf\U0001f000-\U0001faff])++)"
 )
 _CALLOUT = re.compile(r"\[![\w-]++\][+-]? *+")
+_BLANK_LINES = re.compile("\n\n\n+")
 _LANGUAGE = re.compile(r"[{. ]*([\w+#-]*)")
 _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^\n]*|""")
 _LONGEST_LINK_TEXT = 200
@@ -126,9 +127,9 @@ class MarkdownReader:
     def _flush_prose(self) -> None:
         piece = "".join(self._parts)
         self._parts.clear()
-        piece = self.anchors.take_from(_CALLOUT.sub("", piece) if "[!" in piece else piece).strip()
+        piece = self.anchors.take_from(_CALLOUT.sub("", piece) if "!" in piece else piece).strip()
         if piece:
-            piece = piece.replace("\n\n\n\n", "\n\n").replace("\n\n\n", "\n\n") + "\n\n"
+            piece = _BLANK_LINES.sub("\n\n", piece) + "\n\n"
             self._prose.append(piece)
             self._prose_length += len(piece)
 
