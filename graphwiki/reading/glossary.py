@@ -22,8 +22,9 @@ _LINK_NUMBER = re.compile(f"{_LINK}(\\d{{1,9}}){_LINK_END}")
 _BULLET = re.compile(r"(?:- |\d+\. )")
 _BOLD_LEAD = re.compile(f"{_BOLD}([^{_BOLD_END}]{{1,120}}){_BOLD_END}( ?\\([^()]{{1,80}}\\))?[ :：—–-]*(.*)")
 _DASH_LEAD = re.compile(r"((?:[^\s.,;:]{1,40} ){1,6}?)(?:[—–]|--?) (.+)|([A-Z][A-Z0-9/&-]{1,9}): (.+)")
-_BRACKETED = re.compile(r"(.+?) ?[(（]([^()（）]+)[)）]")
+_BRACKETED = re.compile(r"(.+?) ?[(（]([^()（）]+)[)）]|(.+?) [—–] (.+)")
 _LETTER_GROUP = re.compile(r"\W*|\w(?:\s*[-–]\s*\w)?")
+_APPENDIX = re.compile(r"(?i)see also|sources|references|further reading|related(?: \w+)?")
 _LONGEST_NAME = 120
 
 
@@ -62,9 +63,11 @@ class GlossaryReader(MarkdownReader):
         has_one_title = sum(passage.level == 1 for passage in self._marked) == 1
         for passage, found in sections:
             entries = [entry for entry in found if uses[entry.name] == 1]
+            if _APPENDIX.fullmatch(passage.heading) and passage.prose.startswith("- "):
+                continue
             is_title = passage.level == 0 or (passage.level == 1 and has_one_title)
             if not (is_title or _LETTER_GROUP.fullmatch(passage.heading) or _is_group(passage, entries)):
-                entries = [_Entry(passage.heading, [passage.prose])]
+                entries = [_Entry(passage.heading, [passage.prose]), *(entries if len(entries) >= 3 else ())]
             for entry in entries:
                 if (term := self._term(entry, path, passage)).definition and term.name:
                     yield term
@@ -125,7 +128,7 @@ def _entry_starting(line: str, following: str) -> _Entry | None:
 
 def _is_group(passage: Passage, entries: list[_Entry]) -> bool:
     """Whether a heading stands over a run of entries, rather than being a term itself."""
-    if not entries:
+    if not entries or any(map(_LETTER_GROUP.fullmatch, passage.headings[-2:-1])):
         return False
     opening = _plain(passage.prose[: _LONGEST_NAME + 10]).lstrip("- ")
     if passage.prose.startswith(_HEADER) or opening.startswith(_plain(entries[0].name).strip()):
@@ -133,14 +136,16 @@ def _is_group(passage: Passage, entries: list[_Entry]) -> bool:
         return not is_sentence and (
             len(entries) > 1 or folded(_plain(entries[0].name)) not in folded(passage.heading)
         )
-    return len(entries) >= 5
+    return False
 
 
 def _names(written: str, opening: str) -> list[str]:
     """An entry's name, then its abbreviation or expansion."""
     name = one_line(written[:_LONGEST_NAME]).strip(" :：")
     if both := _BRACKETED.fullmatch(name):
-        return [both[1], *(other.strip() for other in both[2].split(",") if other.strip())]
+        return [both[1] or both[3], *filter(None, map(str.strip, re.split(",| / ", both[2] or both[4])))]
+    if len(alternatives := re.split(r" / |(?<=[a-z]{3})/(?=[A-Za-z]{3})", name)) > 1:
+        return [name, *alternatives]
     expansion = re.split(r"[.;:(—]| - ", opening[:_LONGEST_NAME], maxsplit=1)[0].strip()
     return [name, expansion] if _abbreviates(name, expansion) else [name]
 

@@ -30,7 +30,7 @@ EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
 _INLINE_TAG = re.compile(
     r"(?<![^\s*_~=>])#((?:[\w/-]|[\u0300-\u036f\u0900-\u0dff\u2600-\u27bf\U0001f000-\U0001faff])++)"
 )
-_CALLOUT = re.compile(r"\[![\w-]++\][+-]? *+")
+_CALLOUT = re.compile(r"\[![\w-]++\][+-]? *+(.*+)")
 _BLANK_LINES = re.compile("\n\n\n+")
 _LANGUAGE = re.compile(r"[{. ]*([\w+#-]*)")
 _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^\n]*|""")
@@ -127,7 +127,7 @@ class MarkdownReader:
     def _flush_prose(self) -> None:
         piece = "".join(self._parts)
         self._parts.clear()
-        piece = self.anchors.take_from(_CALLOUT.sub("", piece) if "!" in piece else piece).strip()
+        piece = self.anchors.take_from(_CALLOUT.sub(r"\1\n", piece) if "!" in piece else piece).strip()
         if piece:
             piece = _BLANK_LINES.sub("\n\n", piece) + "\n\n"
             self._prose.append(piece)

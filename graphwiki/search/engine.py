@@ -12,6 +12,7 @@ from graphwiki.links.corpus import Corpus
 from graphwiki.links.lookup import matching_names, unreadable_note
 from graphwiki.model import Page, Passage
 from graphwiki.results import Definition, Hit, Matches
+from graphwiki.search import weights
 from graphwiki.search.analysis import Analyzer
 from graphwiki.search.documents import WINDOWS_PER_PAGE, Window, windows
 from graphwiki.search.excerpts import excerpt
@@ -23,8 +24,9 @@ from graphwiki.search.synonyms import synonym_table
 
 _REMEMBERED_CHUNKS = 20_000
 _ASKING_FOR_A_MEANING = re.compile(
-    r"(?i)^(?:what(?:['’]?s| is| are| does| do)|define|definition of|meaning of|explain)?\s*(?:(?:an?|the)\s+)?"
-    r"(.*?)(?:\s+(?:means?|meaning|definition|stands? for))?[\s?？.]*$"
+    r"(?i)¿?(?:what(?:['’]?s| is| are| does| do)|define|definition of|meaning of|explain"
+    r"|was ist|qué es|qu['’]est-ce que|что такое|什么是)?\s*(?:(?:an?|the|eine?|un[ae]?)\s+)?"
+    r"(.*?)(?:\s+(?:means?|meaning|definition|stands? for)|とは|是什么)?[\s?？.]*$"
 )
 
 
@@ -89,7 +91,9 @@ class Engine:
         hits = []
         for ranked in found.ranked:
             page = self.corpus.pages[ranked.path]
-            window = self.window(page.path, ranked.windows[0][1] if ranked.windows else None)
+            # The whole of a page is about its title, and its opening says so best.
+            is_by_title = ranked.score >= weights.EXACT_TITLE
+            window = self.window(page.path, 0 if is_by_title or not ranked.windows else ranked.windows[0][1])
             hits.append(
                 Hit(
                     path=page.path,
@@ -105,10 +109,11 @@ class Engine:
             )
         return Matches(hits, found.notes, found.query.missing, self._definitions_asked_for(found.text))
 
-    def window(self, path: str, number: int | None) -> Window:
-        """A page's window by its number. Where that is None or only a heading, the next with any text."""
-        later = list(islice(windows(self.corpus.passages(path)), number or 0, (number or 0) + 5))
-        return next((window for window in later if window.text), later[0])
+    def window(self, path: str, number: int) -> Window:
+        """A page's window by its number. Where that is only a heading, the next with any text."""
+        later = islice(windows(self.corpus.passages(path)), number, None)
+        first = next(later)
+        return first if first.text else next((window for window in later if window.text), first)
 
     def _definitions_asked_for(self, text: str) -> list[Definition]:
         asked = len(text) < 150 and _ASKING_FOR_A_MEANING.match(text.strip().replace('"', ""))

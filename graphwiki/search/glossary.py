@@ -46,11 +46,11 @@ class Glossary:
             term for term in self._corpus.terms if any(wanted in f" {folded(each)}" for each in term.names)
         ]
         if terms:
-            terms.sort(key=lambda term: len(term.name))
+            terms.sort(key=lambda term: (wanted not in f" {folded(term.name)}", len(term.name)))
             return self.definition(terms[0], "partial", terms[1:])
         cause = f'"{name}" is not in the glossary.' if self._by_name else "This wiki has no glossary."
         pages = pages_called(self._corpus, name)
-        advice = f"There is a page by that name: {pages[0]}." if pages else "Search for it instead."
+        advice = f"Read the page by that name: {pages[0]}." if pages else "Search for it instead."
         raise NotFoundError(f"{cause} {advice} {unreadable_note(self._corpus)}".strip(), self.similar(name))
 
     def used_in(self, prose: str) -> list[Term]:
