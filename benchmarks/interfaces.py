@@ -95,9 +95,8 @@ def many_clients(folder: Path, queries: list[str]) -> None:
             rate = len(times) / (time.perf_counter() - started)
         finally:
             server.terminate()
-    print(
-        f"\n{HTTP_CLIENTS} HTTP clients at once: {rate:.0f} searches a second, p95 {duration(percentile(times, 0.95))}"
-    )
+    p95 = duration(percentile(times, 0.95))
+    print(f"\n{HTTP_CLIENTS} HTTP clients at once: {rate:.0f} searches a second, p95 {p95}")
 
 
 def main() -> None:

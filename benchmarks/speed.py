@@ -52,7 +52,7 @@ def measure_qmd(folder: Path, queries: list[str]) -> dict:
 
 
 def other_calls(wiki: Wiki, queries: list[str]) -> dict[str, list[dict]]:
-    """Arguments for each other tool: the pages with most links in and out, the longest, and some at random."""
+    """Arguments for each other tool: the pages with most links in and out, the longest, and others."""
     rng = random.Random(1)
     paths = [page.path for page in wiki.pages()]
     sizes = (

@@ -4,7 +4,10 @@ import re
 import unicodedata
 from itertools import pairwise
 
-UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
+UNSPACED = (
+    "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+    "\U00020000-\U0002ffff"
+)
 """Thai, Lao, kana, Han and Hangul, as ranges for a character class: scripts whose words run together."""
 
 _SENTENCE_END = re.compile(

@@ -70,8 +70,8 @@ def _within(name: str, value: int, lowest: int, highest: int) -> int:
 class Wiki:
     """A folder of Markdown as it was when opened. Safe to share between threads.
 
-    Whatever is not found raises `NotFoundError`, with `.suggestions`. A bad argument raises `BadRequestError`.
-    The modules that need tantivy or networkx are imported on first use, which keeps linting and reading quick.
+    What is not found raises `NotFoundError`, with `.suggestions`. A bad argument raises `BadRequestError`.
+    What needs tantivy or networkx is imported on first use, which keeps linting and reading quick.
     """
 
     def __init__(self, store: Store, log: QueryLog | None = None) -> None:

@@ -84,7 +84,7 @@ def info(wiki: "Wiki", format_: str) -> None:
     """
     from graphwiki.replies import describing
 
-    def data() -> dict[str, object]:
+    def data() -> object:
         shape = wiki.connectivity
         lists = ("central", "clusters", "bridges", "islands", "missing_links")
         return (
@@ -130,7 +130,8 @@ def view(wiki: "Wiki", around: str | None, output: Path | None) -> None:
     "--kind",
     "kinds",
     multiple=True,
-    help="Only nodes (page, tag, heading, term) or edges (related, link, mention, tag, contains, defines) of this kind. Repeat it for several.",
+    help="Only nodes (page, tag, heading, term) or edges (related, link, mention, tag, contains, defines) "
+    "of this kind. Repeat it for several.",
 )
 @click.option("--around", metavar="PAGE", help="Only this page's neighbourhood.")
 @click.option("--hops", default=1, show_default=True, help="How far the neighbourhood reaches.")

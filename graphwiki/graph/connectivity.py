@@ -188,7 +188,7 @@ class Connectivity:
     def missing_links(self) -> Rows[MissingLink]:
         """Pairs with no link either way that mention each other or share neighbours, the likeliest first."""
         links, successors = self._links, self._network.successors
-        undirected = nx.Graph(links.subgraph(self._network.walkable).edges)
+        undirected: nx.Graph[str] = nx.Graph(links.subgraph(self._network.walkable).edges)
         undirected.add_nodes_from(links)
         pairs = dict.fromkeys(self._unlinked_mentions(undirected))
         pairs |= dict.fromkeys(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 import networkx as nx
 
 from graphwiki.errors import BadRequestError
-from graphwiki.graph.building import EDGE_WEIGHTS, NODE_KINDS, Network
+from graphwiki.graph.building import EDGE_WEIGHTS, NODE_KINDS, Adjacency, Network
 from graphwiki.text import clipped, printable
 
 _MERMAID_ARROWS = {"related": "==>", "link": "-->"}
@@ -29,16 +29,13 @@ def select(network: Network, kinds: Collection[str], around: str | None, hops: i
     node_kinds = set(kinds) & set(NODE_KINDS) if set(kinds) - EDGE_WEIGHTS.keys() else _ends_of(edge_kinds)
     nodes = network.graph.nodes
 
-    def joined_to(
-        node: str, adjacency: Mapping[str, Mapping[str, Mapping[str, object]]]
-    ) -> Iterator[tuple[str, list[str]]]:
+    def joined_to(node: str, adjacency: Adjacency) -> Iterator[tuple[str, list[str]]]:
         for other, edge in adjacency[node].items():
-            if nodes[other]["kind"] in node_kinds and (
-                kept := [kind for kind in edge["kinds"] if kind in edge_kinds]
-            ):  # type: ignore[attr-defined]
+            kept = [kind for kind in edge["kinds"] if kind in edge_kinds]
+            if kept and nodes[other]["kind"] in node_kinds:
                 yield other, kept
 
-    chosen = {around} if around else {node for node, kind in nodes.data("kind") if kind in node_kinds}
+    chosen = {around} if around else {node for node in nodes if nodes[node]["kind"] in node_kinds}
     frontier = chosen
     for _ in range(hops if around else 0):
         sides = (network.successors, network.predecessors)
@@ -79,7 +76,7 @@ def as_json(graph: "nx.DiGraph[str]") -> str:
 
 
 def as_mermaid(graph: "nx.DiGraph[str]") -> str:
-    return mermaid({"": dict(graph.nodes.data("label"))}, graph.edges.data("kind"))
+    return mermaid({"": {node: graph.nodes[node]["label"] for node in graph}}, graph.edges.data("kind"))
 
 
 FORMATS = {"graphml": as_graphml, "json": as_json, "mermaid": as_mermaid}
@@ -87,7 +84,8 @@ FORMATS = {"graphml": as_graphml, "json": as_json, "mermaid": as_mermaid}
 
 def mermaid(groups: Mapping[str, Mapping[str, str]], edges: Iterable[tuple[str, str, str]]) -> str:
     """A flowchart of labelled nodes by group ("" for none), and edges with their kinds."""
-    lines, ids = ["flowchart LR"], {}
+    lines = ["flowchart LR"]
+    ids: dict[str, str] = {}
     for number, (group, labels) in enumerate(groups.items()):
         lines += [f"  subgraph g{number}[{_label(group)}]"] if group else []
         for node, label in labels.items():

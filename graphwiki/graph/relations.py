@@ -1,12 +1,13 @@
 """The pages around a page, a term, a tag or a phrase."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
+from typing import Literal, NamedTuple
 
 from graphwiki.errors import NotFoundError
 from graphwiki.graph.building import Network
 from graphwiki.graph.evidence import Evidence
 from graphwiki.links.lookup import pages_called, unreadable_note
-from graphwiki.model import Term, is_housekeeping
+from graphwiki.model import Term, is_housekeeping, is_page_name
 from graphwiki.results import Relation, Relations
 from graphwiki.suggest import nearest
 
@@ -19,6 +20,16 @@ _INWARD = {
 }
 _OUTWARD = {"related": "listed under related", "link": "linked", "mention": "mentioned"}
 _SAYING_WEIGHT = 0.2
+
+
+class _Subject(NamedTuple):
+    """Everything that one name stands for: a page, a term and a tag can share it."""
+
+    nodes: dict[str, str]
+    """Each with the words that describe it."""
+    phrase: str
+    saying: Mapping[str, float]
+    """The pages whose text has the phrase, with a score."""
 
 
 def relations(
@@ -34,88 +45,88 @@ def relations(
         NotFoundError: It is nothing in the wiki, and no page says it.
     """
     corpus = network.corpus
-    named = [
-        path
-        for path in pages_called(corpus, name) or pages_called(corpus, name.partition("#")[0] or name)
-        if path in corpus.pages
-    ]
-    page = corpus.pages[named[0]] if len(named) == 1 else None
-    subjects = {page.path: f"the page {page.title} ({page.path})"} if page else {}
-    subjects |= {term.node: f"the term {term.name}" for term in terms[:1]}
-    if (tag := f"tag:{name.lower().lstrip('#')}") in network.graph:
-        subjects[tag] = f"the tag {network.label(tag)}"
-    phrase = page.title if page and ("/" in name or name.lower().endswith((".md", ".mdx"))) else name
-    saying = pages_saying(phrase) if len(named) != 1 or phrase == name else {}
+    subject = _subject(network, name, terms, pages_saying)
+    inward = _referring_pages(network, subject)
+    if not subject.nodes and not inward:
+        other_names = [*corpus.tags, *(term.name for term in corpus.terms)]
+        similar = pages_called(corpus, name) or corpus.names.similar_pages(name, 3) + nearest(
+            name, other_names, 3
+        )
+        message = f'No page refers to "{name}". Search for its words instead. {unreadable_note(corpus)}'
+        raise NotFoundError(message.strip(), similar)
 
-    edges: dict[str, list[str]] = {}
-    weights = dict.fromkeys(saying, _SAYING_WEIGHT)
-    for node in subjects:
+    evidence, origin = Evidence(network), next(iter(subject.nodes), "")
+    targets = {
+        path: edge for path, edge in network.successors.get(origin, {}).items() if path in corpus.pages
+    }
+    outward = sorted(targets, key=lambda path: -targets[path]["weight"])[: (limit + 1) // 2]
+
+    def relation(path: str, direction: Literal["in", "out"], why: str, found: tuple[str, str]) -> Relation:
+        page = corpus.pages[path]
+        return Relation(path, page.title, direction, why, found[0], found[1] or page.summary)
+
+    rows = [
+        relation(path, "in", *_how_it_refers(network, evidence, path, subject)) for path in inward[:limit]
+    ]
+    rows += [
+        relation(path, "out", _why(targets[path]["kinds"], _OUTWARD), evidence.of_edge(origin, path))
+        for path in outward
+    ]
+    return Relations(
+        rows, len(inward) + len(targets), " and ".join(subject.nodes.values()) or f'the phrase "{name}"'
+    )
+
+
+def _subject(
+    network: Network, name: str, terms: list[Term], pages_saying: Callable[[str], Mapping[str, float]]
+) -> _Subject:
+    corpus = network.corpus
+    called = pages_called(corpus, name)
+    page = corpus.pages.get(called[0]) if len(called) == 1 else None
+    nodes = {page.path: f"the page {page.title} ({page.path})"} if page else {}
+    nodes |= {term.node: f"the term {term.name}" for term in terms[:1]}
+    if (tag := f"tag:{name.lower().lstrip('#')}") in network.graph:
+        nodes[tag] = f"the tag {network.label(tag)}"
+    if page and ("/" in name or is_page_name(name)):
+        return _Subject(nodes, page.title, {})
+    # The graph has no edges for a name that is generic or ambiguous, so the text is asked too.
+    return _Subject(nodes, name, pages_saying(name))
+
+
+def _referring_pages(network: Network, subject: _Subject) -> list[str]:
+    corpus = network.corpus
+    weights = dict.fromkeys(subject.saying, _SAYING_WEIGHT)
+    for node in subject.nodes:
         for source, edge in network.predecessors[node].items():
-            edges.setdefault(source, []).append(node)
             weights[source] = weights.get(source, 0.0) + edge["weight"]
-    inward = [
+    paths = [
         path
         for path in weights
-        if path in corpus.pages and path not in subjects and not is_housekeeping(path)
+        if path in corpus.pages and path not in subject.nodes and not is_housekeeping(path)
     ]
-    inward.sort(
-        key=lambda path: (path in corpus.index_pages, -round(weights[path], 3), -saying.get(path, 0.0), path)
-    )
-    if not subjects and not inward:
-        names = [
-            *corpus.names.similar_pages(name, 3),
-            *nearest(name, [*corpus.tags, *(term.name for term in corpus.terms)], 3),
-        ]
-        raise NotFoundError(
-            f'No page refers to "{name}". Search for its words instead. {unreadable_note(corpus)}'.strip(),
-            named or names,
-        )
-
-    evidence = Evidence(network)
-
-    def referrers() -> Iterator[Relation]:
-        for path in inward[:limit]:
-            kinds = {kind for node in edges.get(path, ()) for kind in network.successors[path][node]["kinds"]}
-            found = (evidence.of_edge(path, node) for node in edges.get(path, ()))
-            heading, sentence = next((each for each in found if each[1]), None) or evidence.of_names(
-                path, [phrase]
-            )
-            yield _relation(network, path, "in", _why(kinds or {"mention"}, _INWARD), heading, sentence)
-
-    origin = next(iter(subjects), None)
-    targets = (
-        {path: edge for path, edge in network.successors[origin].items() if path in corpus.pages}
-        if origin
-        else {}
-    )
-    outward = sorted(targets, key=lambda path: -targets[path]["weight"])
-    rows = list(referrers())
-    for path in outward[: (limit + 1) // 2] if origin else ():
-        rows.append(
-            _relation(
-                network,
-                path,
-                "out",
-                _why(set(targets[path]["kinds"]), _OUTWARD),
-                *evidence.of_edge(origin or "", path),
-            )
-        )
-    return Relations(
-        rows, len(inward) + len(outward), " and ".join(subjects.values()) or f'the phrase "{name}"'
+    return sorted(
+        paths,
+        key=lambda path: (
+            path in corpus.index_pages,
+            -round(weights[path], 3),
+            -subject.saying.get(path, 0.0),
+            path,
+        ),
     )
 
 
-def _why(kinds: set[str], wording: dict[str, str]) -> str:
+def _how_it_refers(
+    network: Network, evidence: Evidence, path: str, subject: _Subject
+) -> tuple[str, tuple[str, str]]:
+    edges = {
+        node: network.successors[path][node] for node in subject.nodes if node in network.successors[path]
+    }
+    kinds = {kind for edge in edges.values() for kind in edge["kinds"]} or {"mention"}
+    with_sentences = (found for node in edges if (found := evidence.of_edge(path, node))[1])
+    return _why(kinds, _INWARD), next(with_sentences, None) or evidence.of_names(path, [subject.phrase])
+
+
+def _why(kinds: Collection[str], wording: dict[str, str]) -> str:
     # A link's own text is usually a mention too, which tells nothing more.
-    return ", ".join(
-        words
-        for kind, words in wording.items()
-        if kind in kinds and not (kind == "mention" and "link" in kinds)
-    )
-
-
-def _relation(network: Network, path: str, direction: str, why: str, heading: str, sentence: str) -> Relation:
-    page = network.corpus.pages[path]
-    return Relation(
-        path, page.title, "in" if direction == "in" else "out", why, heading, sentence or page.summary
-    )
+    told = set(kinds) - {"mention"} if "link" in kinds else kinds
+    return ", ".join(words for kind, words in wording.items() if kind in told)

@@ -46,7 +46,8 @@ def resolve_outlinks(
     source: str, links: Iterable[Link], resolver: Resolver, pages: Mapping[str, Page]
 ) -> tuple[Outlink, ...]:
     texts: dict[str, dict[str, None]] = {}
-    related, in_body = set(), set()
+    related: set[str] = set()
+    in_body: set[str] = set()
     for link in links:
         if (
             link.target[:1] != "#"

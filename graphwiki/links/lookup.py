@@ -71,7 +71,7 @@ def find_page(corpus: Corpus, name: str, *, on_disk: bool = False) -> tuple[str,
     if name.startswith("[[") and name.endswith("]]"):
         name = name[2:-2].partition("|")[0]
     splits = [(name[: hash_.start()], name[hash_.end() :]) for hash_ in re.finditer("#", name)][:3]
-    for written, heading in splits + [(name, "")] if "://" in name else [(name, ""), *splits]:
+    for written, heading in [*splits, (name, "")] if "://" in name else [(name, ""), *splits]:
         found = pages_called(corpus, written) or ("%" in written and pages_called(corpus, unquote(written)))
         if found and len(found) > 1:
             raise NotFoundError(

@@ -67,7 +67,8 @@ def _index_only(subject: Subject) -> Iterator[Fault]:
 def _ambiguous_link(subject: Subject) -> Iterator[Fault]:
     for each in subject.links.doubtful:
         if each.target.rivals:
-            message = f"{_shown(each.link)} is taken for {each.target.path}, but also fits {', '.join(each.target.rivals[:3])}."
+            path, rivals = each.target.path, ", ".join(each.target.rivals)
+            message = f"{_shown(each.link)} is taken for {path}, but also fits {rivals}."
             yield Fault(
                 each.source, each.link.line, message, rewritten(subject.corpus, each, each.target.path)
             )
@@ -98,7 +99,7 @@ def _duplicate_title(subject: Subject) -> Iterator[Fault]:
 def _case_mismatch(subject: Subject) -> Iterator[Fault]:
     for each in subject.links.doubtful:
         if each.target.is_miscased:
-            message = f"{_shown(each.link)} differs in letter case from {each.target.path}: it works on Windows and breaks on Linux."
+            message = f"{_shown(each.link)} differs in case from {each.target.path}, so it breaks on Linux."
             yield Fault(
                 each.source, each.link.line, message, rewritten(subject.corpus, each, each.target.path)
             )

@@ -7,6 +7,7 @@ from itertools import islice
 from graphwiki.errors import GraphwikiError
 from graphwiki.querylog import Gaps
 from graphwiki.replies.fitting import call, cut, link, taken
+from graphwiki.results import Info
 from graphwiki.text import clipped, counted
 from graphwiki.wiki import Wiki
 
@@ -24,6 +25,11 @@ def _counts(counts: Mapping[str, int], most: int) -> str:
         f"{clipped(name, 80) or '(top)'} ({count:,})" for name, count in islice(counts.items(), most)
     )
     return shown + (f" and {len(counts) - most:,} more" if len(counts) > most else "")
+
+
+def _size(info: Info) -> str:
+    pages, links = counted(info.pages, "page"), counted(info.links, "link")
+    return f"{pages}, {links} between them, {counted(info.terms, 'glossary term')}."
 
 
 def _authored(wiki: Wiki, path: str | None) -> str:
@@ -46,7 +52,7 @@ def overview(wiki: Wiki) -> str:
         f"# {info.name}",
         cut(wiki.settings.instructions, 4_000),
         _authored(wiki, info.index_page),
-        f"{counted(info.pages, 'page')}, {counted(info.links, 'link')} between them, {counted(info.terms, 'glossary term')}.",
+        _size(info),
         f"## Pages by section\n{_counts(info.sections, 60)}",
         info.tags and f"## Tags\n{_counts(info.tags, 30)}",
         central and "\n".join(["## Central pages", *central]),
@@ -72,7 +78,7 @@ def entities_map(wiki: Wiki) -> str:
         {name: {path: nodes[path]["title"] for path in paths} for name, paths in leaders.items()}, edges
     )
     head += [
-        f"The leading pages of the {len(clusters)} largest of {counted(len(connectivity.clusters), 'cluster')}. "
+        f"The leading pages of the largest clusters ({len(clusters)} of {len(connectivity.clusters):,}). "
         "A thick arrow is a related entry, a thin one a link, a dotted one a mention.",
         f"```mermaid\n{diagram}\n```",
     ]
@@ -102,10 +108,11 @@ def _listed(title: str, lines: Iterable[str], total: int) -> str:
 
 def info(wiki: Wiki) -> str:
     facts, shape = wiki.info(), wiki.connectivity
-    depth = f"{len(shape.depths):,} pages within {counted(max(shape.depths.values(), default=0), 'click')} of {facts.index_page}"
+    clicks = counted(max(shape.depths.values(), default=0), "click")
+    depth = f"{counted(len(shape.depths), 'page')} within {clicks} of {facts.index_page}"
     lines = [
         f"{facts.name} ({facts.root})",
-        f"{counted(facts.pages, 'page')}, {counted(facts.links, 'link')} between them, {counted(facts.terms, 'glossary term')}",
+        _size(facts),
         f"Dialect: {facts.dialect} ({facts.dialect_reason})",
         *(
             f"{title}: {_counts(counts, 12)}"

@@ -53,3 +53,8 @@ def call(tool: str, **arguments: object) -> str:
 def link(title: str, path: str) -> str:
     escaped = "".join(f"\\{letter}" if letter in "[]\\" else letter for letter in title)
     return f"[{escaped}](<{path}>)" if any(letter in path for letter in " ()") else f"[{escaped}]({path})"
+
+
+def going_on(left: int, tool: str, **arguments: object) -> str:
+    """What a cut list ends with. Nothing if nothing is left."""
+    return f"[Cut: {left:,} are left. Go on with {call(tool, **arguments)}.]" if left else ""

@@ -2,7 +2,7 @@
 
 from graphwiki.errors import BadRequestError
 from graphwiki.lint.formats import explanation, rule_counts, summary
-from graphwiki.replies.fitting import call, taken
+from graphwiki.replies.fitting import call, going_on, taken
 from graphwiki.results import Report
 
 _FINDINGS_SHOWN = 100
@@ -27,9 +27,7 @@ def lint(wiki_name: str, report: Report, rule: str, path: str, offset: int) -> s
         f"{wiki_name}: {summary(report)}",
         rule_counts(report),
         "\n".join(lines),
-        f"[Cut: {len(report) - end:,} are left. Go on with {call('lint_wiki', rule=rule, path=path, offset=end)}.]"
-        if end < len(report)
-        else "",
+        going_on(len(report) - end, "lint_wiki", rule=rule, path=path, offset=end),
         f"Notes are listed when their rule is named, as in {call('lint_wiki', rule='dead-end')}."
         if report.hidden_notes
         else "",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphwiki import limits
 from graphwiki.errors import BadRequestError
 from graphwiki.model import folder_of
-from graphwiki.replies.fitting import call, cut, link, size, taken
+from graphwiki.replies.fitting import call, cut, going_on, link, size, taken
 from graphwiki.results import Document, PageInfo, Section
 from graphwiki.text import clipped, counted
 
@@ -87,12 +87,7 @@ def listing(wiki: "Wiki", name: str, offset: int) -> str:
     lines = taken([*folders[offset:], *_lines(pages)], _LISTING_BYTES)
     end = offset + len(lines)
     advice = f"Too many to list at once. Open a folder with {call('list_wiki_sections', section='FOLDER')}.\n"
-    rest = f"\n[Cut: {total - end:,} are left. Go on with {call('list_wiki_sections', section=section.path, offset=end)}.]"
+    rest = going_on(total - end, "list_wiki_sections", section=section.path, offset=end)
     return "\n".join(
-        [
-            _title(wiki_name, section),
-            *([advice] if folders[offset:] else []),
-            *lines,
-            *([rest] if end < total else []),
-        ]
-    )
+        [_title(wiki_name, section), *([advice] if folders[offset:] else []), *lines, "", rest]
+    ).rstrip()

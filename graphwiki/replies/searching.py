@@ -75,11 +75,13 @@ def _citation(result: Extract | Example) -> str:
     return f"## {result.title}{f' § {result.heading}' if result.heading else ''} ({result.path})"
 
 
+def _extract(extract: Extract) -> str:
+    remarks = [f"reached from {extract.via}" if extract.via else "", "in part" if extract.is_cut else ""]
+    return ", ".join(filter(None, [_citation(extract), *remarks])) + "\n" + extract.text
+
+
 def context(wiki_name: str, query: str, extracts: Matches[Extract], max_chars: int) -> str:
-    blocks = [
-        f"{_citation(each)}{f', reached from {each.via}' if each.via else ''}{', in part' if each.is_cut else ''}\n{each.text}"
-        for each in extracts
-    ]
+    blocks = list(map(_extract, extracts))
     if extracts.definitions:
         blocks.append(
             "\n".join(

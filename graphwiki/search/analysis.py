@@ -38,7 +38,6 @@ _WITH_STOP_WORDS = (
     "danish", "dutch", "finnish", "french", "german", "hungarian", "italian", "norwegian", "portuguese",
     "russian", "spanish", "swedish",
 )  # fmt: skip
-_DIVIDER = b"\xff"  # no UTF-8 text has this byte
 _ASIDE = "\0"
 """Stands on both sides of a chunk's terms for the second stream."""
 _LONGEST_TERM = 100
@@ -63,6 +62,11 @@ def _plain(text: str) -> str:
 
 def _lower(word: str) -> str:
     return word.lower() if word.isascii() else word.casefold().translate(_STROKES)
+
+
+def simplified(text: str) -> str:
+    """Text as terms are spelt: in lower case, without accents, and with spaces for most punctuation."""
+    return _lower(_plain(text)).encode(errors="replace").translate(_BREAKS).decode()
 
 
 def pieces(text: str) -> list[Piece]:
@@ -114,7 +118,6 @@ class _Memory(dict[bytes, str]):
 
     def __init__(self, stem: Callable[[str], str]) -> None:
         self.stems = _Stems(stem)
-        self[_DIVIDER] = "\n"
 
     def __missing__(self, chunk: bytes) -> str:
         text, stem = chunk.decode(), self.stems.__getitem__
@@ -159,19 +162,6 @@ class Analyzer:
         """Both streams, with spaces between the terms."""
         stretches = self._streams(text)
         return "".join([*stretches[::2], " ", *stretches[1::2]])
-
-    def terms_of_each(self, texts: list[str]) -> list[list[str]]:
-        """The terms of many short texts, in no particular order. One pass is far quicker than many."""
-        chunks = (
-            (b" %s " % _DIVIDER)
-            .join([text.encode(errors="replace") for text in texts])
-            .translate(_BREAKS)
-            .split()
-        )
-        return [
-            terms.split()
-            for terms in " ".join(map(self._memory.__getitem__, chunks)).replace(_ASIDE, " ").split("\n")
-        ]
 
     def take_new_words(self) -> list[str]:
         """The unstemmed words that were first seen since the last call."""

@@ -15,7 +15,7 @@ from graphwiki.results import Definition, Hit, Matches
 from graphwiki.search import weights
 from graphwiki.search.analysis import Analyzer
 from graphwiki.search.documents import WINDOWS_PER_PAGE, Window, windows
-from graphwiki.search.excerpts import excerpt
+from graphwiki.search.excerpts import TermSpotter, excerpt
 from graphwiki.search.glossary import Glossary
 from graphwiki.search.index import SearchIndex
 from graphwiki.search.query import ParsedQuery, QueryParser
@@ -87,7 +87,7 @@ class Engine:
         return labels
 
     def hits(self, found: Found) -> Matches[Hit]:
-        term_weights = found.query.term_weights()
+        spotter = TermSpotter(found.query.term_weights())
         hits = []
         for ranked in found.ranked:
             page = self.corpus.pages[ranked.path]
@@ -102,7 +102,7 @@ class Engine:
                     summary=page.summary,
                     score=round(ranked.score, 2),
                     heading=own_heading(page, window.passage),
-                    excerpt=excerpt(window, term_weights, self.analyzer) or page.summary,
+                    excerpt=excerpt(window, spotter) or page.summary,
                     url=self.corpus.url(page),
                     via=ranked.via,
                 )

@@ -7,6 +7,7 @@ from graphwiki.model import CodeBlock, Passage
 from graphwiki.results import Example, Matches
 from graphwiki.search.documents import code_language, windows
 from graphwiki.search.engine import Engine, Found, own_heading
+from graphwiki.search.excerpts import TermSpotter
 from graphwiki.text import sentence_at
 
 _WINDOWS_PER_PAGE = 4
@@ -42,8 +43,7 @@ def examples(engine: Engine, found: Found, language: str | None, limit: int) -> 
 
 
 def _scored_blocks(engine: Engine, found: Found) -> Iterator[tuple[float, str, Passage, CodeBlock]]:
-    term_weights = found.query.term_weights()
-    total = sum(term_weights.values()) or 1.0
+    spotter = TermSpotter(found.query.term_weights())
     for ranked in found.ranked:
         if not ranked.windows:
             continue
@@ -57,10 +57,10 @@ def _scored_blocks(engine: Engine, found: Found) -> Iterator[tuple[float, str, P
             # In a long passage, the blocks in the matching window come first.
             blocks = sorted(window.passage.code, key=lambda block: block.text[:80] not in window.text)
             for block in blocks[:_BLOCKS_PER_PASSAGE]:
-                terms = engine.analyzer.terms(
-                    f"{_lead_in(window.passage, block)} {block.text[:_CODE_CHARS_SCORED]}"
+                share = (
+                    spotter.weight_in(f"{_lead_in(window.passage, block)} {block.text[:_CODE_CHARS_SCORED]}")
+                    / spotter.total
                 )
-                share = sum(term_weights[term] for term in term_weights.keys() & terms.split()) / total
                 yield (
                     ranked.relevance * score / ranked.windows[0][0] * (1 + share),
                     ranked.path,

@@ -1,46 +1,59 @@
 """The part of a passage that answers a query."""
 
-from graphwiki.search.analysis import Analyzer
+from graphwiki.search.analysis import simplified
 from graphwiki.search.documents import Window
 from graphwiki.text import around, one_line, sentences
 
-EXCERPT_CHARS = 240
+_EXCERPT_CHARS = 240
 _CODE_FACTOR = 0.6
 
 
-def excerpt(window: Window, term_weights: dict[str, float], analyzer: Analyzer) -> str:
+class TermSpotter:
+    """Spots a query's terms by their spelling, which is near enough here and far quicker than stemming."""
+
+    def __init__(self, term_weights: dict[str, float]) -> None:
+        self._roots = [
+            (_root(term), weight) for term, weight in sorted(term_weights.items(), key=lambda item: -item[1])
+        ]
+        self.total = sum(term_weights.values()) or 1.0
+
+    def weight_in(self, text: str) -> float:
+        plain = f" {simplified(text)}"
+        return sum([weight for root, weight in self._roots if root in plain])
+
+    def position_in(self, text: str) -> int:
+        """Where the weightiest term stands."""
+        plain = f" {simplified(text)}"
+        return next((plain.find(root) for root, _ in self._roots if root in plain), 0)
+
+
+def _root(term: str) -> str:
+    """How the term's words begin. A stem can end in a letter that they do not have, as `polici` does."""
+    if len(term) <= 3 and term.isascii() and term.isalnum():
+        return f" {term}"
+    return term.removesuffix("i") if term.isalpha() else simplified(term)
+
+
+def excerpt(window: Window, spotter: TermSpotter) -> str:
     """The sentence with most of the query in it, and those after it as far as there is room."""
     candidates = [line for line in sentences(window.text) if not line.startswith("```") or "\n" in line]
     if not candidates:
         return ""
     is_code = [bool(window.passage.code) and sentence not in window.passage.prose for sentence in candidates]
-    wanted = frozenset(term_weights)
     scores = [
-        sum(map(term_weights.__getitem__, sorted(wanted.intersection(terms)))) * (_CODE_FACTOR if code else 1)
-        for terms, code in zip(analyzer.terms_of_each(candidates), is_code, strict=True)
+        spotter.weight_in(each) * (_CODE_FACTOR if code else 1)
+        for each, code in zip(candidates, is_code, strict=True)
     ]
     best = scores.index(max(scores))
     text = _unfenced(candidates[best])
-    position = _first_match(text, term_weights, analyzer) if len(text) > EXCERPT_CHARS else 0
+    position = spotter.position_in(text)
     for following, code in zip(candidates[best + 1 :], is_code[best + 1 :], strict=True):
-        is_enough = len(text) > EXCERPT_CHARS // 2 and len(text) + len(following) >= EXCERPT_CHARS
+        is_enough = len(text) > _EXCERPT_CHARS // 2 and len(text) + len(following) >= _EXCERPT_CHARS
         if is_enough or (code and not text.endswith(":")):
             break
         text += (" " if text.endswith((".", "!", "?", ":", "。")) else "; ") + _unfenced(following)
-    return around(text, position, EXCERPT_CHARS)
+    return around(text, position, _EXCERPT_CHARS)
 
 
 def _unfenced(text: str) -> str:
     return one_line(" ".join(line for line in text.split("\n") if not line.startswith("```")))
-
-
-def _first_match(text: str, term_weights: dict[str, float], analyzer: Analyzer) -> int:
-    """Where the weightiest term of the query stands in a long sentence."""
-    chunks = text.split(" ")
-    best_weight, best_position, position = 0.0, 0, 0
-    for chunk, terms in zip(chunks, analyzer.terms_of_each(chunks), strict=True):
-        for term in terms:
-            if term_weights.get(term, 0.0) > best_weight:
-                best_weight, best_position = term_weights[term], position + max(chunk.lower().find(term), 0)
-        position += len(chunk) + 1
-    return best_position

@@ -8,6 +8,7 @@ from graphwiki.search import weights
 from graphwiki.search.documents import WINDOWS_PER_PAGE
 from graphwiki.search.index import SearchIndex, Table, either, within
 from graphwiki.search.query import ParsedQuery, runs
+from graphwiki.search.synonyms import Phrase
 
 _LONGEST_TITLE = 10
 _NAME_SCALE = 1_000
@@ -47,15 +48,21 @@ class Matcher:
                 table.any_of("label", [f"title:{' '.join(each)}" for each in self._query.names]),
                 weights.EXACT_TITLE,
             ),
-            (table.words(name, "title"), weights.PART_OF_TITLE),
             (table.words((f"tagged:{' '.join(name)}",), "label"), weights.TAG),
-            (table.words(name, "heading"), weights.HEADING),
-            (table.words(name, "related"), weights.RELATED_ENTRY),
+            *(
+                (table.words(name, field), weight)
+                for field, weight in (
+                    ("title", weights.PART_OF_TITLE),
+                    ("heading", weights.HEADING),
+                    ("related", weights.RELATED_ENTRY),
+                )
+                if self._may_have(field, name)
+            ),
         ]
         best_field = Query.disjunction_max_query(
             [Query.const_score_query(query, weight * _NAME_SCALE) for query, weight in fields]
         )
-        if not all(map(self._index.page_count, name)) or not table.top(best_field, 1):
+        if not table.top(best_field, 1):
             return {}
         # The words' score stays far below the scale, so one sum carries both.
         query = _scored_by(within(best_field, self._filters(table)), self._page_terms)
@@ -64,6 +71,15 @@ class Matcher:
             self._index.paths[number]: (int(score // _NAME_SCALE), score % _NAME_SCALE)
             for score, number in hits
         }
+
+    def _may_have(self, field: str, name: Phrase) -> bool:
+        """A long question seldom names anything, and its rarest words show that far sooner than a phrase."""
+        table = self._index.pages
+        rarest = sorted(name, key=lambda term: -self._query.rarity.get(term, 0.0))[:3]
+        if not all(table.count(term, field) for term in rarest):
+            return False
+        first, *others = (table.words((term,), field) for term in rarest)
+        return len(name) <= 3 or bool(table.top(within(first, others), 1))
 
     def pages(self, limit: int) -> dict[str, float]:
         table = self._index.pages
@@ -82,8 +98,8 @@ class Matcher:
         if scores and (
             phrases := [(phrase, weight) for phrase, weight in self._query.phrases.items() if len(phrase) > 1]
         ):
-            # Nested, tantivy tries each phrase on the candidates alone. Side by side, it tries them everywhere.
-            rescoring = table.any_of("id", list(scores)[: limit // 2])
+            # Nested, tantivy tries each phrase on the candidates alone. Side by side, everywhere.
+            rescoring = table.any_of("id", list(scores)[: limit // 3])
             for phrase, weight in phrases:
                 rescoring = _scored_by(rescoring, Query.boost_query(table.words(phrase), weight))
             for score, id_ in table.top(rescoring, limit):

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from jellyfish import damerau_levenshtein_distance
-
 from graphwiki.search import weights
 from graphwiki.search.analysis import Analyzer, Piece, pieces
 from graphwiki.search.index import SearchIndex
+from graphwiki.search.spelling import Speller
 from graphwiki.search.synonyms import Phrase
 
 _QUOTED = re.compile(r'(?<!\w)["“„「]([^"“”„「」]{1,300})["”“」]')
@@ -18,7 +17,8 @@ _MOST_TERMS = 40
 _MOST_REPAIRS = 6
 _LONGEST_NAME = 12
 _LONGEST_SYNONYM = 6
-_COMPLETIONS = 4
+_PAGES_WITH_A_TYPO = 3
+_LIKELIER_SPELLING = 50
 _WORDS_BESIDE_A_REQUIRED_PHRASE = 3
 
 
@@ -51,26 +51,31 @@ class QueryParser:
     ) -> None:
         self._analyzer = analyzer
         self._index = index
+        self._synonyms = synonyms
+        self._speller = Speller(analyzer, index)
         self._repairs = 0
+        self._capitals_stand_out = not text.isupper()
         self.query = ParsedQuery()
         quoted = [pieces(match) for match in _QUOTED.findall(text)]
-        protected = {word for phrase in quoted for piece in phrase for word in piece.words}
+        self._quoted_words = {word for phrase in quoted for piece in phrase for word in piece.words}
         typed = pieces(text)
         content = [piece for piece in typed if not self._is_stop(piece)] or typed
         self._keeps_stop_words = content is typed
         self._is_short = len(content) <= 2
-        words = [word for piece in typed for word in self._read(piece, protected, synonyms)]
+        words = [word for piece in typed for word in self._read(piece)]
         self.query.sequence = [word.term for word in words]
         self._add_pairs(words)
         self._add_names(words)
-        self._add_synonyms(synonyms)
+        self._add_synonyms()
         for phrase in quoted[:_MOST_REPAIRS]:
             self._add_quoted(phrase, len(content) - sum(map(len, quoted)))
         self._keep_rarest()
 
     def _is_stop(self, piece: Piece) -> bool:
         is_abbreviation = (
-            piece.written.isupper() and len(piece.written) > 1 and piece.written not in ("AND", "OR")
+            self._capitals_stand_out
+            and piece.written.isupper()
+            and piece.written not in ("A", "I", "AND", "OR")
         )
         return len(piece.words) == 1 and self._analyzer.is_stop_word(piece.words[0]) and not is_abbreviation
 
@@ -86,87 +91,79 @@ class QueryParser:
     def _add_phrase(self, phrase: Phrase, weight: float) -> None:
         self.query.phrases[phrase] = max(weight, self.query.phrases.get(phrase, 0.0))
 
-    def _read(self, piece: Piece, protected: set[str], synonyms: dict[Phrase, set[Phrase]]) -> list[_Word]:
+    def _read(self, piece: Piece) -> list[_Word]:
         stem = self._analyzer.stem
         if self._is_stop(piece) and not self._keeps_stop_words:
-            return [_Word(stem(piece.words[0]), True)]
+            return [_Word(stem(piece.words[0]), is_stop=True)]
         has_part = [self._add_term(stem(part), weights.WORD_PART) for part in piece.parts]
         has_whole = [self._add_term(stem(whole), 1.0) for whole in piece.wholes]
-        words = []
-        for word in piece.words:
-            term: str | None = stem(word)
-            is_stop = len(piece.words) > 1 and self._analyzer.is_stop_word(word)
-            if not is_stop and not self._add_term(stem(word), 1.0):
-                is_exact = word in protected or piece.written.isupper() or not word.isalpha() or any(has_part)
-                term = None if is_exact or piece.is_unspaced or (term,) in synonyms else self._repaired(word)
-            elif self._is_short and word not in protected and len(piece.words) == 1:
-                self._add_completions(word, weights.COMPLETION)
-            words.append(_Word(term or stem(word), is_stop))
-        absent = [word for word in words if not word.is_stop and word.term not in self.query.rarity]
-        is_identifier = piece.wholes and not piece.wholes[0].isalpha()
-        if (
-            (not has_whole[0])
-            if is_identifier
-            else len(absent) == len(words) or (absent and not piece.is_unspaced)
-        ):
-            if tuple(word.term for word in words) not in synonyms:
-                self._report_missing(piece)
+        is_exact = piece.written.isupper() or piece.is_unspaced or any(map(str.isdigit, piece.written))
+        may_mend = not (is_exact or (any(has_part) and all(has_part)))
+        words = [
+            self._read_word(word, piece, may_mend=may_mend and word not in self._quoted_words)
+            for word in piece.words
+        ]
+
+        is_known = [word.term in self.query.rarity for word in words if not word.is_stop]
+        if piece.wholes and not piece.wholes[0].isalpha():
+            is_found = has_whole[0]
+        else:
+            is_found = any(is_known) if piece.is_unspaced else all(is_known) or any(has_whole)
+        if not is_found and tuple(word.term for word in words) not in self._synonyms:
+            self._report_missing(piece)
         return words
 
-    def _repaired(self, word: str) -> str | None:
-        """Stand in for a word that no page has: by words that it begins, else by one that it nearly is."""
+    def _read_word(self, word: str, piece: Piece, *, may_mend: bool) -> _Word:
+        term = self._analyzer.stem(word)
+        if len(piece.words) > 1 and self._analyzer.is_stop_word(word) and not self._keeps_stop_words:
+            return _Word(term, is_stop=True)
+        if not self._add_term(term, 1.0):
+            if may_mend and (term,) not in self._synonyms:
+                term = self._stand_in_for(word) or term
+        elif may_mend and self._is_short and len(piece.words) == 1:
+            self._widen(word)
+        return _Word(term, is_stop=False)
+
+    def _stand_in_for(self, word: str) -> str | None:
+        """For a word that no page has: the words that it begins, else one that it nearly is."""
         self._repairs += 1
         if self._repairs > _MOST_REPAIRS:
             return None
-        completions = self._add_completions(word, weights.CORRECTION)
-        stand_ins = completions or [near for near in self._near_words(word) if _is_slip(word, near)][:1]
+        stand_ins = self._speller.completions(word) or list(filter(None, [self._speller.correction(word)]))
         if not stand_ins:
             return None
-        self._add_term(term := self._analyzer.stem(stand_ins[0]), weights.CORRECTION)
+        self._add_alternatives(word, stand_ins, weights.CORRECTION)
         self.query.notes.append(
             f"Searched for {', '.join(map(_quote, stand_ins))} instead of {_quote(word)}."
         )
-        return term
+        return self._analyzer.stem(stand_ins[0])
 
-    def _add_completions(self, word: str, weight: float) -> list[str]:
-        if len(word) < 3 or not word.isalpha():
-            return []
-        longer = [each for each in self._index.words_starting(word, 60) if each.isalpha()]
-        by_term = {self._analyzer.stem(each): each for each in sorted(longer, key=len, reverse=True)}
-        by_term.pop(self._analyzer.stem(word), None)
-        counts = {term: count for term in by_term if (count := self._index.page_count(term))}
-        commonest = sorted(counts, key=lambda term: (-counts[term], term))[:_COMPLETIONS]
-        for term in commonest:
+    def _widen(self, word: str) -> None:
+        """A word that some page has may still be the start of another, or a typo that the page shares."""
+        self._add_alternatives(word, self._speller.completions(word), weights.COMPLETION)
+        count = self._speller.page_count(word)
+        near = self._speller.correction(word) if count <= _PAGES_WITH_A_TYPO and len(word) > 5 else None
+        if near and self._speller.page_count(near) >= _LIKELIER_SPELLING * count:
+            self._add_term(self._analyzer.stem(near), 1.0)
+            self.query.notes.append(f"{_quote(word)} is rare here, so {_quote(near)} was searched for too.")
+
+    def _add_alternatives(self, word: str, others: list[str], weight: float) -> None:
+        counts = {each: self._speller.page_count(each) for each in (word, *others)}
+        for other in others:
             # A rare word would otherwise outscore the common one that was more likely meant.
-            most = max(counts[commonest[0]], self._index.page_count(self._analyzer.stem(word)))
-            self._add_term(term, weight * math.sqrt(counts[term] / most))
-        return [by_term[term] for term in commonest]
-
-    def _near_words(self, word: str) -> list[str]:
-        """Words of the wiki within an edit or two, the nearest and commonest first."""
-        if not 3 <= len(word) <= 40:
-            return []
-        for edits in (1, 2) if len(word) >= 8 else (1,):
-            counts = {
-                near: self._index.page_count(self._analyzer.stem(near))
-                for near in self._index.words_near(word, edits, 50)
-            }
-            if found := [near for near, count in counts.items() if count and near != word]:
-                return sorted(
-                    found, key=lambda near: (damerau_levenshtein_distance(word, near), -counts[near], near)
-                )
-        return []
+            self._add_term(
+                self._analyzer.stem(other), weight * math.sqrt(counts[other] / max(counts.values()))
+            )
 
     def _report_missing(self, piece: Piece) -> None:
-        if piece.written in self.query.missing or len(self.query.missing) >= _MOST_REPAIRS * 2:
+        written = piece.written[:100]
+        if written in self.query.missing or len(self.query.missing) >= _MOST_REPAIRS * 2:
             return
-        self.query.missing.append(piece.written[:100])
-        if self._is_short or not piece.written.isalpha():
-            near = self._near_words((piece.wholes or piece.words)[0])[:3] if not piece.is_unspaced else []
-            if near := [word.upper() if piece.written.isupper() else word for word in near]:
-                self.query.notes.append(
-                    f"Nearest to {_quote(piece.written)}: {', '.join(map(_quote, near))}."
-                )
+        self.query.missing.append(written)
+        is_worth_a_suggestion = not piece.is_unspaced and (self._is_short or not written.islower())
+        if is_worth_a_suggestion and (near := self._speller.near_words((piece.wholes or piece.words)[0])[:3]):
+            shown = (_quote(word.upper() if written.isupper() else word) for word in near)
+            self.query.notes.append(f"Nearest to {_quote(written)}: {', '.join(shown)}.")
 
     def _add_pairs(self, words: list[_Word]) -> None:
         for first, second in pairwise(words):
@@ -184,16 +181,17 @@ class QueryParser:
                 dict.fromkeys((tuple(self.query.sequence[: 2 * _LONGEST_NAME]), tuple(trimmed)))
             )
 
-    def _add_synonyms(self, synonyms: dict[Phrase, set[Phrase]]) -> None:
+    def _add_synonyms(self) -> None:
+        typed = set(self.query.rarity)
         for phrase in runs(self.query.sequence, _LONGEST_SYNONYM):
-            is_content = (
-                len(phrase) > 1 or phrase in self.query.phrases or not self._analyzer.is_stop_word(phrase[0])
-            )
-            for other in synonyms.get(phrase, ()) if is_content else ():
-                if len(other) == 1:
-                    self._add_term(other[0], weights.SYNONYM)
-                elif all([self._add_term(term, 0.01) for term in other]):  # noqa: C419
-                    self._add_phrase(other, weights.SYNONYM)
+            if len(phrase) == 1 and phrase[0] not in typed and self._analyzer.is_stop_word(phrase[0]):
+                continue
+            weight = weights.SYNONYM if typed.intersection(phrase) else weights.CORRECTION
+            for other in sorted(self._synonyms.get(phrase, ())):
+                # The words of a longer synonym find its pages, and the phrase scores them.
+                are_known = [self._add_term(term, weight / len(other)) for term in other]
+                if len(other) > 1 and all(are_known):
+                    self._add_phrase(other, weight)
 
     def _add_quoted(self, quoted: list[Piece], other_words: int) -> None:
         phrase = tuple(self._analyzer.stem(word) for piece in quoted for word in piece.words)
@@ -232,13 +230,6 @@ def runs(terms: list[str], longest: int) -> list[Phrase]:
         for start in range(count)
         for end in range(start + 1, min(start + longest, count) + 1)
     ]
-
-
-def _is_slip(word: str, near: str) -> bool:
-    """A typo seldom changes the first letter, and a short word is as likely another real word."""
-    if len(word) < 5:
-        return len(word) == 4 and near[0] == word[0] and (sorted(near) == sorted(word) or len(near) > 4)
-    return near.isalpha() and (near[0] == word[0] or near[:2] == word[1::-1] or len(word) >= 8)
 
 
 def _quote(word: str) -> str:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from graphwiki.graph.building import Network
 from graphwiki.search import weights
 from graphwiki.search.documents import filter_labels
 from graphwiki.search.index import SearchIndex
-from graphwiki.search.matching import Matcher
+from graphwiki.search.matching import Matcher, WindowScore
 from graphwiki.search.query import ParsedQuery
 
 Meaning = Mapping[str, tuple[float, int]]
@@ -43,9 +44,16 @@ class Ranker:
 
     def rank(self, limit: int, meaning: Meaning, *, use_graph: bool) -> list[Ranked]:
         depth = max(_FEWEST_CANDIDATES, _CANDIDATES_PER_HIT * limit)
-        named = self._matcher.named_pages(depth)
-        self._score_words(depth, {path: score for path, (_, score) in named.items()})
-        for path, share in self._matcher.titles_in_query(depth).items():
+        # tantivy lets go of the interpreter, so the passages are searched while the pages are.
+        with ThreadPoolExecutor(1) as beside:
+            windows = beside.submit(self._matcher.windows, depth)
+            named, pages, titles = (
+                self._matcher.named_pages(depth),
+                self._matcher.pages(depth),
+                self._matcher.titles_in_query(depth),
+            )
+        self._score_words(depth, windows.result(), pages, {path: score for path, (_, score) in named.items()})
+        for path, share in titles.items():
             if ranked := self._found.get(path):
                 ranked.relevance += weights.NAMED_IN_QUERY * share
         for path, (strength, window) in meaning.items():
@@ -65,18 +73,18 @@ class Ranker:
                 if is_named
                 else weights.BODY * ranked.relevance
             )
-        pages = self._network.corpus.pages
         hits = sorted(self._found.values(), key=lambda each: (-round(each.score, 4), each.path))
-        hits = sorted(hits, key=lambda each: pages[each.path].ranks_last)[:limit]
+        hits = sorted(hits, key=lambda each: self._network.corpus.pages[each.path].ranks_last)[:limit]
         for ranked in hits:
             ranked.windows = ranked.windows or [
                 (1.0, window) for _, _, window in self._matcher.windows_of(ranked.path)
             ]
         return hits
 
-    def _score_words(self, depth: int, named: dict[str, float]) -> None:
+    def _score_words(
+        self, depth: int, windows: list[WindowScore], pages: dict[str, float], named: dict[str, float]
+    ) -> None:
         """Each page's own score and its best window's, both against the best of their kind."""
-        windows, pages = self._matcher.windows(depth), self._matcher.pages(depth)
         # A page that missed one list's cut is given that list's last score.
         page_floor = min(pages.values()) if len(pages) == depth else 0.0
         window_floor = windows[-1][0] if len(windows) == depth else 0.0

@@ -17,10 +17,11 @@ try:
     import numpy as np
     import onnxruntime
     from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
+    from tokenizers import Padding, Tokenizer, Truncation
 except ImportError as error:
     raise BadRequestError(
-        'Semantic search needs the semantic extra. In graphwiki\'s source folder, run: pip install ".[semantic]"'
+        "Semantic search needs the semantic extra. "
+        'In the folder of graphwiki\'s source, run: pip install ".[semantic]"'
     ) from error
 
 Vectors = np.ndarray[Any, np.dtype[np.float32]]
@@ -38,21 +39,21 @@ class Model:
 
     def __init__(self, name: str) -> None:
         try:
-            self._tokenizer = Tokenizer.from_file(_model_file(name, ("tokenizer.json",)))
+            self._tokenizer = Tokenizer.from_file(_model_file(name, ("tokenizer.json",))).compile()
             weights = _model_file(name, _MODEL_FILES)
             self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
         except Exception as error:  # the three libraries share no base class
             raise BadRequestError(
-                f"Cannot load the model {name!r} ({type(error).__name__}). Give a Hugging Face id that can be "
-                "downloaded, or a folder with tokenizer.json and model.onnx or onnx/model.onnx."
+                f"Cannot load the model {name!r} ({type(error).__name__}). Give a Hugging Face id that can "
+                "be downloaded, or a folder with tokenizer.json and model.onnx or onnx/model.onnx."
             ) from error
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._tokenizer.enable_padding()
         with open(weights, "rb") as file:
             self.id = hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
     def embed(self, texts: list[str]) -> Vectors:
-        encoded = self._tokenizer.encode_batch(texts)
+        encoded = self._tokenizer.encode_batch(
+            texts, padding=Padding(), truncation=Truncation(max_length=_MOST_TOKENS)
+        )
         mask = np.array([each.attention_mask for each in encoded], dtype=np.int64)
         ids = np.array([each.ids for each in encoded], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
@@ -134,7 +135,7 @@ class Embeddings:
         return {text: vectors[key] for key, text in keys.items()}
 
     def _execute(self, statement: str, rows: list[tuple[Any, ...]]) -> list[Any]:
-        """Run a statement on the vector cache. One that cannot be used is worked without, or started again."""
+        """Run a statement on the vector cache. A busy one is worked without, a damaged one started again."""
         try:
             with closing(sqlite3.connect(self._database)) as database, database:
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")

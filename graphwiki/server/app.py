@@ -80,13 +80,11 @@ class App:
         for live in self._wikis:
             live.start(announce)
 
-    async def _observe(
-        self, context: ServerRequestContext[None, Any], call_next: Callable[..., Awaitable[Any]]
-    ) -> Any:
-        if context.method == "notifications/initialized" and self._has_one_client:
-            self._handshake_session = context.session
+    async def _observe(self, ctx: Context, call_next: Callable[..., Awaitable[Any]]) -> Any:
+        if ctx.method == "notifications/initialized" and self._has_one_client:
+            self._handshake_session = ctx.session
         self._first_request.set()
-        return await call_next(context)
+        return await call_next(ctx)
 
     async def _announce_new_list(self) -> None:
         await self._bus.publish(ResourcesListChanged())
@@ -125,7 +123,7 @@ class App:
             text = cut(str(error))
         except Exception as error:
             _log.exception("%s failed.", params.name)
-            text = f"graphwiki failed on this call ({type(error).__name__}); its log has the details. Try another tool."
+            text = f"graphwiki failed on this call ({type(error).__name__}); its log has the details."
         return types.CallToolResult(content=[types.TextContent(text=encodable(text))], is_error=failed)
 
     def _wiki_called(self, label: object) -> LiveWiki:

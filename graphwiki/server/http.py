@@ -37,7 +37,7 @@ class _RequireToken:
 
 
 def http_app(app: App, host: str, allowed_hosts: tuple[str, ...]) -> ASGIApp:
-    """Raises BadRequestError if the server would be open to other machines without a token and a host list."""
+    """Raises BadRequestError if other machines could connect without a token and a host list."""
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if host not in _LOOPBACK and not (token and allowed_hosts):
         raise BadRequestError(

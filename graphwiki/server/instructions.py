@@ -11,7 +11,8 @@ from graphwiki.text import clipped, printable
 _CLIENT_LIMIT = 2_048
 _SECTIONS_NAMED = 15
 _USAGE = """\
-Consult it first for how things are meant to work, before querying live data or answering from memory, and cite the pages that you use.
+Consult it first for how things are meant to work, before querying live data or answering from memory, \
+and cite the pages that you use.
 - A question: search_wiki, then get_wiki_page for the best hit (or one heading of it).
 - A question that spans pages: gather_context gives the material in one call.
 - A term or an abbreviation: get_glossary_term.

@@ -138,8 +138,9 @@ def live_wikis(
     """One for each name's folder and base URL. No two give a page the same URI."""
     wikis: list[LiveWiki] = []
     taken = {base_url for _, base_url in chosen.values()}
-    for label, (folder, base_url) in chosen.items():
-        if base_url is None and len(chosen) > 1:
+    for label, (folder, given) in chosen.items():
+        base_url = given
+        if given is None and len(chosen) > 1:
             with suppress(GraphwikiError):
                 own = load_settings(folder.expanduser(), {}).base_url
                 base_url = "" if own in taken else None

@@ -135,7 +135,8 @@ class FindCodeExamples(Tool, frozen=True):
 
 
 class FindPath(Tool, frozen=True):
-    """Show how two things connect: the strongest short chains between them, with the sentence behind each hop."""
+    """Show how two things connect: the strongest short chains between them, with the sentence behind each
+    hop."""
 
     tool_name = "find_path"
     source: Annotated[str, Meta(description="A page or a glossary term")]
