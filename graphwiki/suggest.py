@@ -25,13 +25,16 @@ class Suggester:
                 self._by_ends[len(key), key[:_END_CHARS]].append(key)
                 self._by_ends[-len(key), key[-_END_CHARS:]].append(key)
 
+    def __len__(self) -> int:
+        return len(self._values)
+
     def nearest(self, name: str, limit: int = 5, *, partial: bool = True) -> list[str]:
         """Values whose names are a few edits from `name`, then with `partial` those that contain it."""
         wanted = loose(name[:_LONGEST_NAME])
         ranked = sorted(self._within_reach(wanted))
         if partial and len(wanted) >= 3:
             ranked += sorted((len(key), key) for key in self._values if wanted in key)
-        values = (value for _, key in ranked[: limit * 2] for value in self._values[key])
+        values = (value for _, key in ranked[: limit * 2] for value in self._values[key][:limit])
         return list(dict.fromkeys(values))[:limit]
 
     def _within_reach(self, wanted: str) -> Iterator[tuple[int, str]]:

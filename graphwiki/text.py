@@ -14,6 +14,7 @@ _SENTENCE_END = re.compile(
     r"[.!?。！？\n](?:(?<=[.!?])\s++(?![a-z])|(?<=[。！？])|(?<=\n)(?=\n| *+- | *+\d++\. |\||```))"
 )
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+_SHORT_SENTENCE = 35
 _LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -79,13 +80,19 @@ def counted(count: int, noun: str) -> str:
 
 
 def sentence_at(prose: str, position: int, limit: int = 240) -> str:
-    """The sentence, list item or table row that holds `position`."""
-    start, end = max(position - 2 * limit, 0), position + 2 * limit
-    for boundary in _SENTENCE_END.finditer(prose, start, end):
+    """The sentence, list item or table row that holds `position`.
+
+    A mere "See X." comes with the sentence before it.
+    """
+    starts, end = [max(position - 2 * limit, 0)], position + 2 * limit
+    for boundary in _SENTENCE_END.finditer(prose, starts[0], end):
         if boundary.end() > position:
             end = boundary.end()
             break
-        start = boundary.end()
+        starts.append(boundary.end())
+    start = starts[-1]
+    if min(end, len(prose)) - start < _SHORT_SENTENCE and len(starts) > 1 and prose[start - 1] == " ":
+        start = starts[-2]
     mark = _LEADING_MARK.match(prose[start:position])
     start += mark.end() if mark else 0
     return around(prose[start:end].rstrip(" |\n"), position - start, limit)

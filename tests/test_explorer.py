@@ -38,19 +38,6 @@ HOSTILE = [
 ]
 
 
-@pytest.fixture
-def make_wiki(tmp_path, monkeypatch):
-    monkeypatch.setenv("GRAPHWIKI_CACHE_DIR", str(tmp_path / "cache"))
-
-    def make(files):
-        for path, text in files.items():
-            (tmp_path / "wiki" / path).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / "wiki" / path).write_text(text, encoding="utf-8")
-        return tmp_path / "wiki"
-
-    return make
-
-
 @pytest.fixture(scope="module")
 def browser():
     sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")

@@ -30,19 +30,6 @@ HOSTILE = {
 }
 
 
-@pytest.fixture(autouse=True)
-def make_wiki(tmp_path, monkeypatch):
-    monkeypatch.setenv("GRAPHWIKI_CACHE_DIR", str(tmp_path / "cache"))
-
-    def make(files):
-        for path, text in files.items():
-            (tmp_path / "wiki" / path).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / "wiki" / path).write_text(text, encoding="utf-8")
-        return tmp_path / "wiki"
-
-    return make
-
-
 def committed():
     return nbformat.read(NOTEBOOK, as_version=4)
 

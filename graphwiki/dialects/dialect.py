@@ -62,6 +62,8 @@ class Dialect(Struct, frozen=True, kw_only=True):
     """Terms of definition lists are anchors."""
     generated_anchors: str = ""
     anchors_ignore_case: bool = False
+    headings_by_text: bool = False
+    """A Markdown link may name a heading by its text, as a wikilink does."""
 
     # Extra syntax
     prepare: Callable[[str], str] | None = None

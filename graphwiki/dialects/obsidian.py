@@ -18,6 +18,7 @@ OBSIDIAN = Dialect(
     markers=(".obsidian", ".foam", ".vscode/foam.json"),
     route=_published_route,
     prepare=_without_comments,
+    headings_by_text=True,
     inline_tags=True,
     links_by_name=True,
 )

@@ -62,8 +62,11 @@ class Network:
 
     @cached_property
     def walkable(self) -> set[str]:
-        """The pages that a chain may pass through. Index pages would make everything two hops apart."""
-        return {path for path in self.corpus.pages if not is_housekeeping(path)} - self.corpus.index_pages
+        """The pages that a chain may pass through. An index or a glossary is two hops from everything."""
+        pages = self.corpus.pages.items()
+        return {
+            path for path, page in pages if len(page.terms) <= 1 and not is_housekeeping(path)
+        } - self.corpus.index_pages
 
     def neighbours(self, path: str) -> dict[str, float]:
         """The pages joined to a node in either direction, with the weight between them."""

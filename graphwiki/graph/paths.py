@@ -19,7 +19,7 @@ _THROUGH_A_HUB = 0.15
 
 
 def chains(network: Network, source: str, target: str) -> list[Rows[Hop]]:
-    """Edges are followed either way, through pages only, and never through an index page."""
+    """Edges are followed either way, through pages only, and never through an index or a glossary."""
     corridor: nx.DiGraph[str] = nx.DiGraph()
     layers = _corridor(network, source, target)
     for layer, following in [*pairwise(layers), ([source], [target])]:

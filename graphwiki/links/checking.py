@@ -80,12 +80,17 @@ def _excuse_hooks(check: LinkCheck, wirings: dict[str, Wiring]) -> None:
     check.broken, check.checked, check.unchecked = broken, check.checked - excused, check.unchecked + excused
 
 
+def _as_written(name: str) -> str:
+    """Wikilinks name a heading by its text, whose punctuation they may drop, and a block by its id."""
+    return folded(name) if name.startswith("^") else loose(name)
+
+
 class _Anchors:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.wirings = {path: corpus.wiring(path) for path in corpus.pages}
         self._ids: dict[str, frozenset[str]] = {}
-        self._loose_names: dict[str, frozenset[str]] = {}
+        self._written_names: dict[str, frozenset[str]] = {}
 
     def exists(self, source: str, link: Link, path: str) -> bool | None:
         """Whether the page has the link's anchor. None if it takes in a page that cannot be seen."""
@@ -109,16 +114,13 @@ class _Anchors:
         dialect = self._corpus.site.dialect_of(path)
         if dialect.anchors_ignore_case and fragment.lower() in ids:
             return True
-        if link.style in (LinkStyle.WIKI, LinkStyle.RELATED) or dialect.inline_tags:
-            if fragment.startswith("^"):
-                return folded(fragment) in map(folded, ids)
-            if path not in self._loose_names:
-                headings = self._corpus.pages[path].headings
-                self._loose_names[path] = frozenset(
-                    map(loose, (*headings, *(id_ for id_ in ids if id_[:1] != "^")))
+        if link.style in (LinkStyle.WIKI, LinkStyle.RELATED) or dialect.headings_by_text:
+            if path not in self._written_names:
+                self._written_names[path] = frozenset(
+                    map(_as_written, (*self._corpus.pages[path].headings, *ids))
                 )
-            chain = [loose(part) for part in fragment.split("#") if part.strip()]
-            if loose(fragment) in self._loose_names[path] or self._loose_names[path].issuperset(chain):
+            names, chain = self._written_names[path], filter(str.strip, fragment.split("#"))
+            if _as_written(fragment) in names or names.issuperset(map(_as_written, chain)):
                 return True
         is_generated = dialect.generated_anchors and re.fullmatch(dialect.generated_anchors, fragment)
         return bool(is_generated) or (fragment.lower() == "top" and link.style != LinkStyle.WIKI)

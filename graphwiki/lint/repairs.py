@@ -1,29 +1,56 @@
 """What a link that does not work was meant to be."""
 
 import posixpath
+from functools import cache
 from urllib.parse import quote, unquote
 
 from graphwiki.links.checking import CheckedLink, fragment_of
 from graphwiki.links.corpus import Corpus
 from graphwiki.model import LinkStyle, file_stem, folder_of, is_page_name, without_suffix
-from graphwiki.suggest import nearest
+from graphwiki.suggest import Suggester
 from graphwiki.text import folded
 
-_MOST_NAMESAKES = 3
+_MOST_NAMESAKES = 6
+_MOST_ANCHORS_SCANNED = 1_000
 
 
-def meant_link(corpus: Corpus, checked: CheckedLink) -> str | None:
-    """The link to a file of the same name that has moved, else to a page with nearly that name."""
-    written = unquote(checked.link.target.partition("#")[0].partition("?")[0]).replace("\\", "/").rstrip("/")
-    names = corpus.names
-    candidates = names.by_file_name.get(folded(file_stem(written.removesuffix(".html"))))
-    if not candidates and (is_page_name(written) or "." not in written[-5:] or written.endswith(".html")):
-        candidates = names.similar_pages(written, _MOST_NAMESAKES, partial=False)
-    others = [path for path in candidates or () if path != checked.source]
-    if not others or len(others) > _MOST_NAMESAKES:
-        return None
-    closest = max(others, key=lambda path: len(posixpath.commonprefix([path, checked.source])))
-    return rewritten(corpus, checked, closest)
+class Repairs:
+    """A wiki tends to repeat its faults, so what is worked out for one is kept for the next."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._files_like = cache(self._find_files_like)
+        self._anchors_of = cache(self._gather_anchors)
+
+    def meant_link(self, checked: CheckedLink) -> str | None:
+        """The link to a file of the same name that has moved, else to a page with nearly that name."""
+        written = unquote(checked.link.target.partition("#")[0].partition("?")[0])
+        candidates = self._files_like(written.replace("\\", "/").rstrip("/").rpartition("/")[2])
+        others = [path for path in candidates if path != checked.source]
+        closest = max(
+            others, key=lambda path: len(posixpath.commonprefix([path, checked.source])), default=None
+        )
+        return rewritten(self._corpus, checked, closest) if closest else None
+
+    def _find_files_like(self, name: str) -> list[str]:
+        names = self._corpus.names
+        if namesakes := names.by_file_name.get(folded(file_stem(name.removesuffix(".html")))):
+            return namesakes if len(namesakes) <= _MOST_NAMESAKES else []
+        is_page = is_page_name(name) or "." not in name[-5:] or name.endswith(".html")
+        return names.similar_pages(name, 1, partial=False) if is_page else []
+
+    def meant_anchor(self, checked: CheckedLink) -> str | None:
+        """The link with the nearest heading of the page that it points to."""
+        link, fragment = checked.link, fragment_of(checked.link)
+        known = self._anchors_of(
+            checked.target.path, link.style == LinkStyle.WIKI and not fragment.startswith("^")
+        )
+        near = known.nearest(fragment.rpartition("#")[2], 1, partial=len(known) <= _MOST_ANCHORS_SCANNED)
+        return f"{link.target.partition('#')[0]}#{near[0]}" if near else None
+
+    def _gather_anchors(self, path: str, by_text: bool) -> Suggester:
+        known = self._corpus.pages[path].headings if by_text else self._corpus.wiring(path).anchors
+        return Suggester((name, name) for name in known)
 
 
 def rewritten(corpus: Corpus, checked: CheckedLink, path: str) -> str:
@@ -48,13 +75,3 @@ def rewritten(corpus: Corpus, checked: CheckedLink, path: str) -> str:
     else:
         target = posixpath.relpath("/" + path, "/" + folder_of(source))
     return "".join(quote(letter) if letter in " ()%#?" else letter for letter in target) + hash_ + fragment
-
-
-def meant_anchor(corpus: Corpus, checked: CheckedLink) -> str | None:
-    """The link with the nearest heading of the page that it points to."""
-    link, path = checked.link, checked.target.path
-    fragment = fragment_of(link)
-    by_text = link.style == LinkStyle.WIKI and not fragment.startswith("^")
-    known = corpus.pages[path].headings if by_text else corpus.wiring(path).anchors
-    near = nearest(fragment.rpartition("#")[2], known, 1)
-    return f"{link.target.partition('#')[0]}#{near[0]}" if near else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphwiki.graph.mentions import generic_names
 from graphwiki.links.checking import fragment_of
 from graphwiki.lint.lines import MentionLines
-from graphwiki.lint.repairs import meant_anchor, meant_link, rewritten
+from graphwiki.lint.repairs import Repairs, rewritten
 from graphwiki.lint.subject import Fault, Subject
 from graphwiki.model import FOLDER_PAGE_NAMES, Link, LinkStyle, is_housekeeping
 from graphwiki.results import Level
@@ -22,16 +22,18 @@ def _shown(link: Link) -> str:
 
 
 def _broken_link(subject: Subject) -> Iterator[Fault]:
+    repairs = Repairs(subject.corpus)
     for each in subject.links.broken:
         yield Fault(
             each.source,
             each.link.line,
             f"{_shown(each.link)} leads to no page or file.",
-            meant_link(subject.corpus, each),
+            repairs.meant_link(each),
         )
 
 
 def _broken_anchor(subject: Subject) -> Iterator[Fault]:
+    repairs = Repairs(subject.corpus)
     for each in subject.links.dead_anchors:
         where = "this page" if each.target.path == each.source else each.target.path
         what = "block" if fragment_of(each.link).startswith("^") else "heading or anchor"
@@ -39,7 +41,7 @@ def _broken_anchor(subject: Subject) -> Iterator[Fault]:
             each.source,
             each.link.line,
             f"{_shown(each.link)} names no {what} in {where}.",
-            meant_anchor(subject.corpus, each),
+            repairs.meant_anchor(each),
         )
 
 

@@ -117,7 +117,7 @@ def split_frontmatter(text: str) -> tuple[Frontmatter, str]:
             raise ValueError(f"it is over the limit of {handler.limit:,} characters")
         values = handler.load(block) or {}
     except _BAD_SYNTAX as error:
-        values = _salvaged(block[: handler.limit], handler)
+        values = _salvaged(block[: handler.limit], handler) or ({} if isinstance(handler, _Toml) else None)
         problems = (_problem(error, first_line),)
     if not isinstance(values, dict):
         return Frontmatter(), text  # prose between two horizontal rules

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from graphwiki import limits
@@ -10,7 +11,7 @@ from graphwiki.graph.building import build_network
 from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
 from graphwiki.links.lookup import matching_names, unreadable_note
-from graphwiki.model import Page, Passage
+from graphwiki.model import Page, Passage, folder_of, is_under
 from graphwiki.results import Definition, Hit, Matches
 from graphwiki.search import weights
 from graphwiki.search.analysis import Analyzer
@@ -75,25 +76,28 @@ class Engine:
             named = {
                 tag
                 for each in wanted[: limits.RESULTS]
-                for tag in matching_names("tag", each, self.corpus.tags)
+                for tag in matching_names("tag", each, self._tag_names)
             }
-            # In a vault, #project also stands for #project/alpha.
-            nested = tuple(f"{tag}/" for tag in named)
             labels.append(
-                [f"tag:{tag}" for tag in self.corpus.tags if tag in named or tag.startswith(nested)]
+                [f"tag:{tag}" for tag in self.corpus.tags if any(is_under(tag, name) for name in named)]
             )
         if type_:
             labels.append([f"type:{each}" for each in matching_names("type", type_, self.corpus.types)])
         return labels
+
+    @cached_property
+    def _tag_names(self) -> dict[str, None]:
+        """In a vault, #project also stands for #project/alpha."""
+        return dict.fromkeys(
+            name for tag in self.corpus.tags for name in (tag, tag.partition("/")[0], folder_of(tag)) if name
+        )
 
     def hits(self, found: Found) -> Matches[Hit]:
         spotter = TermSpotter(found.query.term_weights())
         hits = []
         for ranked in found.ranked:
             page = self.corpus.pages[ranked.path]
-            # The whole of a page is about its title, and its opening says so best.
-            is_by_title = ranked.score >= weights.EXACT_TITLE
-            window = self.window(page.path, 0 if is_by_title or not ranked.windows else ranked.windows[0][1])
+            window = self._telling_window(ranked, found.query)
             hits.append(
                 Hit(
                     path=page.path,
@@ -102,12 +106,27 @@ class Engine:
                     summary=page.summary,
                     score=round(ranked.score, 2),
                     heading=own_heading(page, window.passage),
-                    excerpt=excerpt(window, spotter) or page.summary,
+                    excerpt=excerpt(window, spotter.beyond(f"{page.title} {window.passage.heading}"))
+                    or page.summary,
                     url=self.corpus.url(page),
                     via=ranked.via,
                 )
             )
         return Matches(hits, found.notes, found.query.missing, self._definitions_asked_for(found.text))
+
+    def _telling_window(self, ranked: Ranked, query: ParsedQuery) -> Window:
+        """The best window, unless the query named the page or a heading: that is told best by its opening."""
+        if ranked.score >= weights.EXACT_TITLE or not ranked.windows:
+            return self.window(ranked.path, 0)
+        if weights.HEADING <= ranked.score < weights.TAG:
+            name = f" {' '.join(query.names[-1])} "
+            passages = self.corpus.passages(ranked.path)
+            headed = [
+                each for each in passages if each.prose and name in f" {self.analyzer.phrase(each.heading)} "
+            ]
+            if headed:
+                return next(windows([min(headed, key=lambda passage: len(passage.heading))]))
+        return self.window(ranked.path, ranked.windows[0][1])
 
     def window(self, path: str, number: int) -> Window:
         """A page's window by its number. Where that is only a heading, the next with any text."""

@@ -1,5 +1,7 @@
 """The part of a passage that answers a query."""
 
+from copy import copy
+
 from graphwiki.search.analysis import simplified
 from graphwiki.search.documents import Window
 from graphwiki.text import around, one_line, sentences
@@ -16,6 +18,12 @@ class TermSpotter:
             (_root(term), weight) for term, weight in sorted(term_weights.items(), key=lambda item: -item[1])
         ]
         self.total = sum(term_weights.values()) or 1.0
+
+    def beyond(self, heading: str) -> "TermSpotter":
+        """Words that are in the heading hold for the whole passage, and say little of any one sentence."""
+        plain, spotter = f" {simplified(heading)}", copy(self)
+        spotter._roots = [(root, weight) for root, weight in self._roots if root not in plain]
+        return spotter
 
     def weight_in(self, text: str) -> float:
         plain = f" {simplified(text)}"
@@ -41,7 +49,7 @@ def excerpt(window: Window, spotter: TermSpotter) -> str:
         return ""
     is_code = [bool(window.passage.code) and sentence not in window.passage.prose for sentence in candidates]
     scores = [
-        spotter.weight_in(each) * (_CODE_FACTOR if code else 1)
+        (spotter.weight_in(each) + 0.01) * (_CODE_FACTOR if code else 1)
         for each, code in zip(candidates, is_code, strict=True)
     ]
     best = scores.index(max(scores))
@@ -51,7 +59,7 @@ def excerpt(window: Window, spotter: TermSpotter) -> str:
         is_enough = len(text) > _EXCERPT_CHARS // 2 and len(text) + len(following) >= _EXCERPT_CHARS
         if is_enough or (code and not text.endswith(":")):
             break
-        text += (" " if text.endswith((".", "!", "?", ":", "。")) else "; ") + _unfenced(following)
+        text += (" " if text.endswith((".", "!", "?", ":", ";", "。")) else "; ") + _unfenced(following)
     return around(text, position, _EXCERPT_CHARS)
 
 

@@ -35,6 +35,7 @@ class ParsedQuery:
     required: list[Phrase] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    missing_share: float = 0.0
 
     def term_weights(self) -> dict[str, float]:
         return {term: self.phrases[(term,)] * rarity for term, rarity in self.rarity.items()}
@@ -61,6 +62,7 @@ class QueryParser:
         typed = pieces(text)
         content = [piece for piece in typed if not self._is_stop(piece)] or typed
         self._keeps_stop_words = content is typed
+        self._word_count = len(content)
         self._is_short = len(content) <= 2
         words = [word for piece in typed for word in self._read(piece)]
         self.query.sequence = [word.term for word in words]
@@ -70,6 +72,7 @@ class QueryParser:
         for phrase in quoted[:_MOST_REPAIRS]:
             self._add_quoted(phrase, len(content) - sum(map(len, quoted)))
         self._keep_rarest()
+        self.query.missing_share = len(self.query.missing) / max(self._word_count, 1)
 
     def _is_stop(self, piece: Piece) -> bool:
         is_abbreviation = (
@@ -129,20 +132,21 @@ class QueryParser:
         self._repairs += 1
         if self._repairs > _MOST_REPAIRS:
             return None
-        stand_ins = self._speller.completions(word) or list(filter(None, [self._speller.correction(word)]))
+        stand_ins = self._speller.completions(word)
         if not stand_ins:
-            return None
+            if not (near := self._speller.correction(word, is_alone=self._word_count == 1)):
+                return None
+            stand_ins = [near]
         self._add_alternatives(word, stand_ins, weights.CORRECTION)
-        self.query.notes.append(
-            f"Searched for {', '.join(map(_quote, stand_ins))} instead of {_quote(word)}."
-        )
+        searched = ", ".join(map(_quote, stand_ins))
+        self.query.notes.append(f"No page has {_quote(word)}; searched for {searched} instead.")
         return self._analyzer.stem(stand_ins[0])
 
     def _widen(self, word: str) -> None:
         """A word that some page has may still be the start of another, or a typo that the page shares."""
         self._add_alternatives(word, self._speller.completions(word), weights.COMPLETION)
         count = self._speller.page_count(word)
-        near = self._speller.correction(word) if count <= _PAGES_WITH_A_TYPO and len(word) > 5 else None
+        near = self._speller.correction(word, is_alone=False) if count <= _PAGES_WITH_A_TYPO else None
         if near and self._speller.page_count(near) >= _LIKELIER_SPELLING * count:
             self._add_term(self._analyzer.stem(near), 1.0)
             self.query.notes.append(f"{_quote(word)} is rare here, so {_quote(near)} was searched for too.")
@@ -186,7 +190,9 @@ class QueryParser:
         for phrase in runs(self.query.sequence, _LONGEST_SYNONYM):
             if len(phrase) == 1 and phrase[0] not in typed and self._analyzer.is_stop_word(phrase[0]):
                 continue
-            weight = weights.SYNONYM if typed.intersection(phrase) else weights.CORRECTION
+            weight = (
+                min(weights.SYNONYM * len(phrase), 1.0) if typed.intersection(phrase) else weights.CORRECTION
+            )
             for other in sorted(self._synonyms.get(phrase, ())):
                 # The words of a longer synonym find its pages, and the phrase scores them.
                 are_known = [self._add_term(term, weight / len(other)) for term in other]

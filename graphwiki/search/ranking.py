@@ -39,6 +39,7 @@ class Ranker:
         self._matcher = Matcher(query, index, labels)
         self._network = network
         self._labels = labels
+        self._meaning_weight = weights.MEANING + weights.MEANING_OF_MISSING_WORDS * query.missing_share
         self._needs_phrase = bool(query.required)
         self._found: dict[str, Ranked] = {}
 
@@ -58,7 +59,7 @@ class Ranker:
                 ranked.relevance += weights.NAMED_IN_QUERY * share
         for path, (strength, window) in meaning.items():
             if ranked := self._candidate(path):
-                ranked.relevance += weights.MEANING * strength
+                ranked.relevance += self._meaning_weight * strength
                 ranked.windows = ranked.windows or [(strength, window)]
         if use_graph:
             self._lift_well_linked()

@@ -1,13 +1,12 @@
 """The wiki's own words that a typed word may stand for."""
 
-from jellyfish import damerau_levenshtein_distance
+from jellyfish import levenshtein_distance
 
 from graphwiki.search.analysis import Analyzer
 from graphwiki.search.index import SearchIndex
 
 _SHORTEST_WORD = 3
 _LONGEST_WORD = 40
-_TWO_EDITS_FROM = 7
 _WORDS_TRIED = 60
 _COMPLETIONS = 4
 
@@ -30,24 +29,29 @@ class Speller:
         counts = {each: count for each in by_stem.values() if (count := self.page_count(each))}
         return sorted(counts, key=lambda each: (-counts[each], each))[:_COMPLETIONS]
 
-    def near_words(self, word: str) -> list[str]:
+    def near_words(self, word: str, most_edits: int = 2) -> list[str]:
         """Words within an edit, or failing that two, the commonest first."""
         if not _SHORTEST_WORD <= len(word) <= _LONGEST_WORD:
             return []
-        for edits in (1, 2) if len(word) >= _TWO_EDITS_FROM else (1,):
+        for edits in range(1, min(most_edits, 2 if len(word) >= 7 else 1) + 1):
             others = set(self._index.words_near(word, edits, _WORDS_TRIED)) - {word}
             if counts := {near: count for near in others if (count := self.page_count(near))}:
                 return sorted(
-                    counts, key=lambda near: (-counts[near], damerau_levenshtein_distance(word, near), near)
+                    counts, key=lambda near: (-counts[near], levenshtein_distance(word, near), near)
                 )
         return []
 
-    def correction(self, word: str) -> str | None:
-        return next((near for near in self.near_words(word) if _is_slip(word, near)), None)
+    def correction(self, word: str, *, is_alone: bool) -> str | None:
+        """The word that this is likely a slip for. Among other words, it is more often just absent."""
+        candidates = self.near_words(word, 2 if is_alone or len(word) >= 10 else 1)
+        is_short = len(word) < (5 if is_alone else 6)
+        return next((near for near in candidates if _is_slip(word, near, is_short)), None)
 
 
-def _is_slip(word: str, near: str) -> bool:
-    """A typo seldom changes the first letter, and a short word is as likely another real word."""
-    if len(word) < 5:
-        return len(word) == 4 and near[0] == word[0] and (sorted(near) == sorted(word) or len(near) > 4)
+def _is_slip(word: str, near: str, is_short: bool) -> bool:
+    """A typo seldom changes the first letter. In a short word, another letter makes another real word."""
+    if is_short:
+        return (
+            len(word) >= 4 and near[0] == word[0] and (sorted(near) == sorted(word) or len(near) > len(word))
+        )
     return near.isalpha() and (near[0] == word[0] or near[:2] == word[1::-1] or len(word) >= 8)

@@ -1,0 +1,105 @@
+"""Real files, real processes and a real client, for the tests to drive."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+REPOSITORY = Path(__file__).parents[1]
+SAMPLE = REPOSITORY / "wiki"
+GRAPHWIKI = [sys.executable, "-m", "graphwiki"]
+ERAS = ["legacy", "auto"]
+DEADLINE_SECONDS = 60
+
+
+def write_files(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def run(*arguments, **options):
+    command = [*GRAPHWIKI, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
+
+
+def eventually(condition):
+    """The condition's first true value."""
+    deadline = time.monotonic() + DEADLINE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.03)
+    return value
+
+
+def paths(results):
+    return [result.path for result in results]
+
+
+def places(wiki, *rules):
+    return [(finding.path, finding.line) for finding in wiki.lint(rules)]
+
+
+class Session:
+    """The SDK's client, driven from ordinary code."""
+
+    def __init__(self, portal, client):
+        self.portal = portal
+        self.client = client
+
+    def result(self, tool, /, **arguments):
+        return self.portal.call(self.client.call_tool, tool, arguments)
+
+    def call(self, tool, /, **arguments):
+        result = self.result(tool, **arguments)
+        assert not result.is_error, result.content[0].text
+        assert result.structured_content is None
+        return result.content[0].text
+
+    def failure(self, tool, /, **arguments):
+        result = self.result(tool, **arguments)
+        assert result.is_error, result.content[0].text
+        return result.content[0].text
+
+    def read(self, uri):
+        return self.portal.call(self.client.read_resource, uri).contents[0].text
+
+    def tools(self):
+        return self.portal.call(self.client.list_tools).tools
+
+    def resources(self):
+        listed, cursor = [], None
+        while True:
+            result = self.portal.call(lambda cursor=cursor: self.client.list_resources(cursor=cursor))
+            listed += result.resources
+            if not (cursor := result.next_cursor):
+                return listed
+
+
+@contextmanager
+def connected(server, **options):
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server, **options)) as client,
+    ):
+        yield Session(portal, client)
+
+
+def server_process(cache, *arguments, **options):
+    env = {"GRAPHWIKI_CACHE_DIR": str(cache), **options.pop("env", {})}
+    args = [*GRAPHWIKI[1:], "serve", *map(str, arguments)]
+    return StdioServerParameters(command=sys.executable, args=args, env=env, **options)
+
+
+def numbered_pages(count, words=20):
+    """A ring of pages, each with a word of its own."""
+    return {
+        f"part{number % 7}/page{number}.md": f"# Page {number}\n\nword{number} {'filler text here. ' * words}\n\n"
+        f"[next](../part{(number + 1) % count % 7}/page{(number + 1) % count}.md)\n"
+        for number in range(count)
+    }

@@ -1,0 +1,186 @@
+"""The tools and resources, through a real client."""
+
+import json
+import re
+
+import pytest
+from inline_snapshot import snapshot
+from mcp import MCPError
+
+from tests.support import SAMPLE, numbered_pages
+
+REPLY_BYTES = 60_000
+
+
+def test_tools_are_read_only_and_their_list_is_short(served_sample):
+    tools = served_sample.tools()
+    assert len(tools) == 10
+    assert all(
+        tool.annotations.read_only_hint and "wiki" not in tool.input_schema["properties"] for tool in tools
+    )
+    assert len(json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])) < 7_500
+
+
+def test_instructions_name_the_wiki_its_sections_and_every_tool(served_sample):
+    instructions = served_sample.client.instructions
+    expected = ["illustration", "architecture, concepts, modules, operations", "before querying live data"]
+    assert all(text in instructions for text in (*expected, *(tool.name for tool in served_sample.tools())))
+    assert len(instructions) <= 2_048
+
+
+def test_a_question_for_a_term_gets_the_definition_first_in_a_short_reply(served_sample):
+    reply = served_sample.call("search_wiki", query="What's a PDL?")
+    assert reply.split("\n\n")[1].startswith("Glossary: **Picking Dedicated Location** (PDL)")
+    assert len(reply) <= 3_000
+
+
+@pytest.mark.parametrize("tags", [["inbound"], "inbound", '["Inbound"]'])
+def test_filters_take_what_models_send(served_sample, tags):
+    reply = served_sample.call("search_wiki", query="pallet", tags=tags, type="modules", max_results="20")
+    found = re.findall(r"\*\* \((\S+);", reply)
+    assert "modules/cross-docking.md" in found
+    assert all(
+        path.startswith("modules/") and "inbound" in (SAMPLE / path).read_text("utf-8") for path in found
+    )
+
+
+def test_related_pages_give_the_reason_and_the_sentence(served_sample):
+    assert served_sample.call("get_related_pages", name="Dangerous goods", limit=2) == snapshot("""\
+Related to the page Dangerous goods (modules/dangerous-goods.md)
+
+## Pages that refer to it
+- **Carrier integration** (modules/carrier-integration.md): lists it under related, links to it
+  § Choosing a service: It discards services that do not reach the address, would arrive late, or refuse the size or contents, and takes the cheapest of the rest.
+- **Glossary** (glossary.md): links to it
+  § Safety Data Sheet (SDS): The supplier's document on a product's hazards and its safe handling, storage and transport. See Dangerous goods.
+
+## Pages that it points to
+- **Item** (concepts/item.md): listed under related, linked
+  § Item data: An item with the storage class HAZARDOUS needs further fields, taken mostly from its safety data sheet (SDS).
+
+The strongest 3 of 11 are shown. A higher limit gives more.\
+""")
+
+
+def test_a_path_gives_the_sentence_behind_each_hop(served_sample):
+    reply = served_sample.call("find_path", source="PDL", target="Yard management")
+    assert reply.split("\n\n")[0] == snapshot("""\
+## 1. term:Picking Dedicated Location ← architecture/entities-map.md → concepts/inbound-order.md → modules/yard-management.md
+- architecture/entities-map.md mentions term:Picking Dedicated Location
+  § Entities: Item | Owner and SKU | Has lots, stock lines and PDLs
+- architecture/entities-map.md links to concepts/inbound-order.md
+  § Entities: Inbound order | Owner and number | Has lines, filled by one or more receipts
+- concepts/inbound-order.md lists as related modules/yard-management.md
+  § Planning the day: Expected dates and pallet counts give the receiving team its workload, and yard management uses them to size dock appointments.\
+""")
+
+
+def test_context_is_cited_and_within_its_size(served_sample):
+    reply = served_sample.call("gather_context", query="why is no putaway location found", max_chars=6_000)
+    assert "## Troubleshooting § Putaway errors (operations/troubleshooting.md)" in reply
+    assert "## Glossary" in reply
+    assert 3_000 < len(reply) <= 6_000
+
+
+def test_code_examples_are_whole_blocks(served_sample):
+    reply = served_sample.call("find_code_examples", query="stock", language="SQL", max_results=1)
+    (block,) = re.findall(r"(?s)```sql\n.*?\n```", reply)
+    assert any(block in page.read_text("utf-8") for page in SAMPLE.rglob("*.md"))
+
+
+def test_lint_gives_counts_and_notes_on_request(served_sample):
+    assert "0 errors, 0 warnings" in served_sample.call("lint_wiki")
+    reply = served_sample.call("lint_wiki", rule="unlinked-mention", path="concepts/putaway.md")
+    assert set(re.findall(r"(?m)^- (\S+):\d+: note", reply)) == {"concepts/putaway.md"}
+
+
+def test_the_overview_and_the_map_start_from_the_wikis_own_pages(served_sample):
+    overview, entities = served_sample.read("wiki://overview"), served_sample.read("wiki://entities-map")
+    assert (SAMPLE / "_index.md").read_text("utf-8").strip() in overview
+    assert "concepts (18), modules (11)" in overview
+    assert "## Central pages" in overview
+    assert entities.startswith((SAMPLE / "architecture/entities-map.md").read_text("utf-8").strip())
+    assert "```mermaid\nflowchart LR\n  subgraph" in entities
+
+
+def test_every_page_is_a_resource(served_sample):
+    listed = {resource.uri: resource for resource in served_sample.resources()}
+    assert len(listed) == len(list(SAMPLE.rglob("*.md"))) + 2
+    page = listed["wiki://page/concepts/putaway.md"]
+    assert (page.name, page.mime_type) == ("Putaway", "text/plain")
+    assert served_sample.read(page.uri) == (SAMPLE / "concepts/putaway.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "uri", ["wiki://page/gone.md", "wiki://page/../README.md", "https://example.com/x", "Putaway"]
+)
+def test_an_unknown_resource_is_invalid_params(served_sample, uri):
+    with pytest.raises(MCPError) as raised:
+        served_sample.read(uri)
+    assert raised.value.code == -32602
+
+
+def test_a_sites_pages_are_cited_and_read_by_their_public_urls(serve, make_wiki):
+    guide = "---\ntitle: Custom Nodes\ndescription: Make your own.\n---\nSee [edges](/docs/guides/edges/).\n"
+    pages = {
+        "guides/Custom Nodes.mdx": guide,
+        "guides/edges.md": "# Edges\n\nJoin custom nodes.\n",
+        "_old.md": "# Custom nodes\n",
+    }
+    session = serve(make_wiki(pages), "--base-url", "https://example.com/docs/")
+    results = json.loads(session.call("search_docs", query="custom nodes"))["results"]
+    assert results[0] == {
+        "title": "Custom Nodes",
+        "description": "Make your own.",
+        "excerpt": "See edges.",
+        "url": "https://example.com/docs/guides/custom-nodes",
+    }
+    assert [result["url"] for result in results[1:]] == [
+        "https://example.com/docs/guides/edges",
+        "wiki://page/_old.md",
+    ]
+    assert [session.read(result["url"]) for result in results] == list(pages.values())
+    assert session.call("get_wiki_page", path="https://example.com/docs/guides/edges/#edges").startswith(
+        "# Edges"
+    )
+    assert "notes" in json.loads(session.call("search_docs", query="zzzz"))
+
+
+def continuation(reply):
+    """The arguments of the call that a cut reply names."""
+    hint = re.search(r"Go on with \w+\((.*?offset=\d+)\)", reply)
+    return hint and {name: json.loads(value) for name, value in re.findall(r'(\w+)=("[^"]*"|\d+)', hint[1])}
+
+
+def all_parts(session, tool, **arguments):
+    replies = [session.call(tool, **arguments)]
+    while following := continuation(replies[-1]):
+        replies.append(session.call(tool, **following))
+    assert len(replies) > 1
+    assert max(len(reply.encode()) for reply in replies) <= REPLY_BYTES
+    return replies
+
+
+def test_cut_replies_lead_on_to_all_the_rest(serve, make_wiki):
+    long = "".join(f'## 見出し {number}\n\n"引用" {"本文" * 200}\n\n' for number in range(150))
+    flat = {
+        f"flat/note{number}.md": f"# Note {number}\n\n[x](gone.md) {'本文' * 100}\n" for number in range(700)
+    }
+    session = serve(make_wiki({"long.md": long, **flat, **numbered_pages(10)}))
+
+    parts = all_parts(session, "get_wiki_page", path="long.md")
+    assert "".join(part.partition("\n\n[Cut: ")[0] for part in parts).strip() == long.strip()
+    assert session.read("wiki://page/long.md") == long
+    assert "- flat/ (700 pages)" in session.call("list_wiki_sections")
+    for tool, arguments in (
+        ("list_wiki_sections", {"section": "flat"}),
+        ("lint_wiki", {"rule": "broken-link"}),
+    ):
+        assert sorted(
+            re.findall(r"flat/note\d+\.md", "".join(all_parts(session, tool, **arguments)))
+        ) == sorted(flat)
+    assert len({resource.uri for resource in session.resources()}) == 713
+    assert len(session.call("search_wiki", query="本文", max_results=100).encode()) <= REPLY_BYTES
+    cited = session.call("search_docs", query="本文", limit=100)
+    assert len(cited.encode()) <= REPLY_BYTES
+    assert "did not fit" in json.loads(cited)["notes"][-1]

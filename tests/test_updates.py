@@ -1,0 +1,164 @@
+"""After any edits, a refreshed wiki is the same as one built afresh."""
+
+import os
+import random
+
+import pytest
+
+from graphwiki import NotFoundError, Wiki
+from graphwiki.store import parsing
+from tests.support import numbered_pages, paths, write_files
+
+WORDS = ["oven", "peel", "tray", "rye flour", "starter", "FIFO", "crumb", "倉庫"]
+NAMES = ["index", "oven", "peel", "a/tray", "a/index", "b/tray", "b/Rye flour", "glossary", "_log"]
+
+
+def random_page(rng):
+    def link():
+        name = rng.choice(NAMES)
+        forms = [
+            f"[[{rng.choice(WORDS)}]]",
+            f"[[{name}]]",
+            f"[{rng.choice(WORDS)}](</{name}.md#oven>)",
+            f"[x](<../{name}/>)",
+            "[x](a/)",
+            "![x](/pic.png)",
+        ]
+        return rng.choice(forms)
+
+    keys = [
+        f"title: {rng.choice(WORDS)}",
+        f"aliases: [{rng.choice(WORDS)}]",
+        "tags: [hot]",
+        f"related: [{rng.choice(NAMES)}]",
+        f"slug: {rng.choice(NAMES)}",
+    ]
+    sections = [
+        f"## {rng.choice(WORDS)}\n\n{' '.join(rng.sample(WORDS, 2))} {link()}"
+        for _ in range(rng.randint(0, 3))
+    ]
+    return "\n".join(["---", *rng.sample(keys, rng.randint(0, 3)), "---", *sections])
+
+
+def random_edit(rng, root):
+    existing = sorted(root.rglob("*.md"))
+    file, other = rng.choice(existing), root / f"{rng.choice(NAMES)}.md"
+    other.parent.mkdir(exist_ok=True)
+    edits = [
+        lambda: file.write_text(random_page(rng), "utf-8"),
+        lambda: other.write_text(random_page(rng), "utf-8"),
+        lambda: file.replace(other),
+        lambda: len(existing) > 2 and file.unlink(),
+        lambda: file.write_bytes(b"\xff"),
+        lambda: (root / "pic.png").unlink() if (root / "pic.png").exists() else (root / "pic.png").touch(),
+    ]
+    rng.choice(edits)()
+
+
+def everything(wiki):
+    return {
+        "nodes": dict(wiki.graph.nodes.data()),
+        "edges": {(source, target): edge for source, target, edge in wiki.graph.edges.data()},
+        "findings": list(wiki.lint(notes=True)),
+        "pages": list(wiki.pages()),
+        "matches": {
+            word: set(paths(wiki.search(word, limit=100, use_graph=False))) for word in [*WORDS, "startre"]
+        },
+    }
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_refreshed_wiki_equals_a_fresh_build(seed, tmp_path, monkeypatch):
+    rng, dialect = random.Random(seed), ["github", "obsidian", "starlight"][seed % 3]
+    root = write_files(tmp_path / "wiki", {f"{name}.md": random_page(rng) for name in rng.sample(NAMES, 5)})
+    wiki = Wiki.open(root, dialect=dialect)
+    for step in range(15):
+        for _ in range(rng.randint(1, 2)):
+            random_edit(rng, root)
+        wiki = wiki.refresh() if step % 4 else Wiki.open(root, dialect=dialect)
+        updated = everything(wiki)
+        with monkeypatch.context() as patch:
+            patch.setenv("GRAPHWIKI_CACHE_DIR", str(tmp_path / f"fresh-{step}"))
+            assert updated == everything(Wiki.open(root, dialect=dialect))
+
+
+def test_an_old_snapshot_goes_on_answering_as_it_was(make_wiki):
+    root = make_wiki({"a.md": "saffron"})
+    old = Wiki.open(root)
+    assert old.refresh() is old
+    write_files(root, {"a.md": "turmeric"})
+    new = old.refresh()
+    assert [(len(wiki.search("saffron")), len(wiki.search("turmeric"))) for wiki in (new, old)] == [
+        (0, 1),
+        (1, 0),
+    ]
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(make_wiki):
+    root = make_wiki({"a.md": "apple"})
+    wiki, before = Wiki.open(root), (root / "a.md").stat()
+    write_files(root, {"a.md": "lemon"})
+    os.utime(root / "a.md", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert paths(wiki.refresh().search("lemon")) == paths(Wiki.open(root).search("lemon")) == ["a.md"]
+
+
+def test_only_changed_files_are_parsed_again(make_wiki, monkeypatch):
+    root = make_wiki(numbered_pages(10))
+    Wiki.open(root)
+    parsed, parse_page = [], parsing.parse_page
+    monkeypatch.setattr(
+        parsing, "parse_page", lambda path, *rest: parsed.append(path) or parse_page(path, *rest)
+    )
+    write_files(root, {"part1/page1.md": "# New"})
+    assert Wiki.open(root).page("New").path == "part1/page1.md"
+    assert parsed == ["part1/page1.md"]
+
+
+def test_a_page_is_never_stale(make_wiki):
+    root = make_wiki({"a.md": "# Old", "b.md": "# B"})
+    wiki = Wiki.open(root)
+    write_files(root, {"a.md": "# New\n\n[b](b.md)", "c.md": "# Added"})
+    assert (wiki.page("a.md").title, wiki.page("a.md").related, wiki.page("c.md").text) == (
+        "New",
+        (("b.md", "B"),),
+        "# Added",
+    )
+    (root / "b.md").unlink()
+    with pytest.raises(NotFoundError, match="moved or deleted"):
+        wiki.page("b.md")
+
+
+def test_a_file_that_vanishes_or_cannot_be_opened_after_the_scan(make_wiki, monkeypatch):
+    root, real_open = make_wiki({"a.md": "x", "gone.md": "x", "locked.md": "saffron"}), os.open
+    faults = {
+        "gone.md": FileNotFoundError(2, "gone"),
+        "locked.md": PermissionError(13, "In use by another process"),
+    }
+
+    def flaky_open(name, *rest, **options):
+        if fault := faults.get(os.path.basename(name)):
+            raise fault
+        return real_open(name, *rest, **options)
+
+    monkeypatch.setattr(os, "open", flaky_open)
+    wiki = Wiki.open(root)
+    assert paths(wiki.pages()) == ["a.md"]
+    assert wiki.info().unreadable == {"locked.md": "The file cannot be opened: In use by another process."}
+    faults.clear()
+    assert paths(wiki.refresh().search("saffron")) == ["locked.md"]
+
+
+def test_a_half_written_file_is_whole_once_it_is_finished(make_wiki):
+    whole = "---\ntitle: Crème\n---\nsaffron".encode()
+    wiki = Wiki.open(root := make_wiki({"a.md": "x"}))
+    for end in (0, 6, 14, 18, len(whole)):
+        write_files(root, {"b.md": whole[:end]})
+        wiki = wiki.refresh()
+        assert paths(wiki.search("x")) == ["a.md"]
+    assert (wiki.search("saffron")[0].title, list(wiki.lint(["unreadable", "frontmatter"]))) == ("Crème", [])
+
+
+def test_new_settings_take_effect(make_wiki):
+    wiki = Wiki.open(root := make_wiki({"a.md": "#hot", "b.md": "x"}))
+    write_files(root, {"graphwiki.toml": 'name = "Named"\ndialect = "obsidian"\nexclude = ["b.md"]'})
+    assert (wiki.refresh().name, [page.tags for page in wiki.refresh().pages()]) == ("Named", [("hot",)])
