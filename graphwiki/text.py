@@ -14,7 +14,6 @@ _SENTENCE_END = re.compile(
     r"[.!?。！？\n](?:(?<=[.!?])\s++(?![a-z])|(?<=[。！？])|(?<=\n)(?=\n| *+- | *+\d++\. |\||```))"
 )
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
-_SHORT_SENTENCE = 35
 _LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -91,7 +90,7 @@ def sentence_at(prose: str, position: int, limit: int = 240) -> str:
             break
         starts.append(boundary.end())
     start = starts[-1]
-    if min(end, len(prose)) - start < _SHORT_SENTENCE and len(starts) > 1 and prose[start - 1] == " ":
+    if prose.startswith(" See ", start - 1) and len(starts) > 1:
         start = starts[-2]
     mark = _LEADING_MARK.match(prose[start:position])
     start += mark.end() if mark else 0

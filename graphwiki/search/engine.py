@@ -93,7 +93,7 @@ class Engine:
         )
 
     def hits(self, found: Found) -> Matches[Hit]:
-        spotter = TermSpotter(found.query.term_weights())
+        spotter = TermSpotter(found.query)
         hits = []
         for ranked in found.ranked:
             page = self.corpus.pages[ranked.path]

@@ -43,7 +43,7 @@ def examples(engine: Engine, found: Found, language: str | None, limit: int) -> 
 
 
 def _scored_blocks(engine: Engine, found: Found) -> Iterator[tuple[float, str, Passage, CodeBlock]]:
-    spotter = TermSpotter(found.query.term_weights())
+    spotter = TermSpotter(found.query)
     for ranked in found.ranked:
         if not ranked.windows:
             continue

@@ -4,6 +4,7 @@ from copy import copy
 
 from graphwiki.search.analysis import simplified
 from graphwiki.search.documents import Window
+from graphwiki.search.query import ParsedQuery
 from graphwiki.text import around, one_line, sentences
 
 _EXCERPT_CHARS = 240
@@ -13,16 +14,19 @@ _CODE_FACTOR = 0.6
 class TermSpotter:
     """Spots a query's terms by their spelling, which is near enough here and far quicker than stemming."""
 
-    def __init__(self, term_weights: dict[str, float]) -> None:
-        self._roots = [
-            (_root(term), weight) for term, weight in sorted(term_weights.items(), key=lambda item: -item[1])
-        ]
-        self.total = sum(term_weights.values()) or 1.0
+    def __init__(self, query: ParsedQuery) -> None:
+        by_weight = sorted(query.term_weights().items(), key=lambda item: -item[1])
+        self._roots = [(_root(term), weight) for term, weight in by_weight]
+        self._typed = {_root(term) for term in query.sequence if term in query.rarity}
+        self.total = sum(weight for _, weight in by_weight) or 1.0
 
     def beyond(self, heading: str) -> "TermSpotter":
         """Words that are in the heading hold for the whole passage, and say little of any one sentence."""
         plain, spotter = f" {simplified(heading)}", copy(self)
-        spotter._roots = [(root, weight) for root, weight in self._roots if root not in plain]
+        has_all = self._typed and all(root in plain for root in self._typed)
+        spotter._roots = (
+            [] if has_all else [(root, weight) for root, weight in self._roots if root not in plain]
+        )
         return spotter
 
     def weight_in(self, text: str) -> float:
