@@ -59,7 +59,7 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
         BadRequestError: The file or a value is not valid.
     """
     given = {key: value for key, value in overrides.items() if value is not None}
-    values = {"name": printable(root.name), **_read_settings_file(root), **given}
+    values = {**_read_settings_file(root), **given}
     _refuse_unknown_keys(values, Settings)
     if isinstance(values.get("lint"), dict):
         _refuse_unknown_keys(values["lint"], LintSettings)
@@ -71,7 +71,12 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
     language = LANGUAGES.get(language.partition("-")[0], language)
     if language not in LANGUAGES.values():
         raise BadRequestError(f"Unknown language {language!r}. Known: {', '.join(LANGUAGES.values())}.")
-    return msgspec.structs.replace(settings, language=language, base_url=checked_base_url(settings.base_url))
+    return msgspec.structs.replace(
+        settings,
+        name=settings.name or printable(root.name),
+        language=language,
+        base_url=checked_base_url(settings.base_url),
+    )
 
 
 def checked_base_url(url: str) -> str:
@@ -84,10 +89,13 @@ def _read_settings_file(root: Path) -> dict[str, Any]:
     file = root / SETTINGS_FILE
     if not os.path.isfile(file):
         return {}
+    text = _read_text(file)
     try:
-        return tomllib.loads(_read_text(file))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadRequestError(f"{file} is not valid TOML: {error}.") from error
+        line = re.search(r"at line (\d+)", str(error))
+        written = text.split("\n")[int(line[1]) - 1] if line else text.rstrip().rpartition("\n")[2]
+        raise BadRequestError(f"{file} is not valid TOML: {error}, in {written[:80]!r}.") from error
 
 
 def _read_text(file: Path) -> str:

@@ -126,7 +126,8 @@ def test_input_past_a_limit_is_refused_and_the_page_kept_where_it_can_be(make_wi
         {
             "big.md": "x" * 10_000_001,
             "bomb.md": f"---\n{bomb}tags: *a14\nrelated: *a14\n---\n",
-            "deep.md": f"---\ntitle: Kept\nx: {'[' * 30_000}{']' * 30_000}\n---\n",
+            "deep.md": f"---\ntitle: Kept\nx: {'[' * 300}{']' * 300}\n---\n",
+            "deeper.md": f"---\nx: {'[' * 30_000}\n---\n",
             "dotted.md": f"+++\n{'a.' * 30_000}b = 1\n+++\n",
             "long.md": f"---\ntitle: Kept too\nx: {'y' * 200_000}\n---\n",
         }
@@ -135,6 +136,7 @@ def test_input_past_a_limit_is_refused_and_the_page_kept_where_it_can_be(make_wi
     limits = {
         "big.md": "10,000,000 bytes",
         "deep.md": "limit of 20",
+        "deeper.md": "nest",
         "dotted.md": "8,000 characters",
         "long.md": "100,000 characters",
     }

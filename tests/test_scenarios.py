@@ -58,7 +58,7 @@ Sample WMS wiki (an illustration): 1 page for "reception ERP"
 
 1. **Reception** (concepts/reception.md; concept; score 10)
    Reception is the process of identifying, counting and recording goods as they arrive. It turns the expectation in an inbound order into stock at the…
-   > § ERP messages: STOCK_STATUS | WMS to ERP | Received goods are released or rejected | Quantity, old status, new status; The ERP learns nothing until the receipt closes, although the goods may already be in the racks.\
+   > § ERP messages: Seven messages take part in reception. ERP integration describes their envelope and delivery. Message | Direction | Sent when | Carries; ITEM_MASTER | ERP to WMS | Before an item is first ordered | SKU, barcodes, units, tracking flags\
 """)
     assert served_sample.call("get_wiki_page", path="Reception", heading="ERP messages") == snapshot("""\
 ## ERP messages

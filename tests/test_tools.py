@@ -6,6 +6,7 @@ import re
 import pytest
 from inline_snapshot import snapshot
 from mcp import MCPError
+from mcp.types import ResourceTemplateReference
 
 from tests.support import SAMPLE, numbered_pages
 
@@ -184,3 +185,12 @@ def test_cut_replies_lead_on_to_all_the_rest(serve, make_wiki):
     cited = session.call("search_docs", query="本文", limit=100)
     assert len(cited.encode()) <= REPLY_BYTES
     assert "did not fit" in json.loads(cited)["notes"][-1]
+
+
+def test_the_page_template_completes_paths(served_sample):
+    (template,) = served_sample.portal.call(served_sample.client.list_resource_templates).resource_templates
+    reference = ResourceTemplateReference(uri=template.uri_template)
+    result = served_sample.portal.call(
+        served_sample.client.complete, reference, {"name": "path", "value": "concepts/pu"}
+    )
+    assert result.completion.values == ["concepts/putaway.md"]

@@ -35,9 +35,11 @@ def read_text(root: Path, path: str, max_chars: int = -1) -> str:
         raise
     except OSError as error:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
-    if "\0" in text:
-        raise UnreadableError("The file holds NUL bytes, as UTF-16 and binary files do. Save it as UTF-8.")
-    return text
+    if "\0" in text and text.count("\0") * 10 > len(text):
+        raise UnreadableError(
+            "The file is full of NUL bytes, as UTF-16 and binary files are. Save it as UTF-8."
+        )
+    return text.replace("\0", "")
 
 
 def _open_without_waiting(name: str, flags: int) -> int:

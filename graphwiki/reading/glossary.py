@@ -98,7 +98,7 @@ def _plain(marked: str) -> str:
 
 def _entries(prose: str) -> list[_Entry]:
     entries: list[_Entry] = []
-    lines = prose.split("\n")
+    lines = prose.replace("\xa0", " ").split("\n")
     continues = False
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if line.startswith(_HEADER):

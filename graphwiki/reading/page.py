@@ -30,6 +30,7 @@ from graphwiki.text import clipped, composed
 _TITLE_CHARS = 300
 _SUMMARY_CHARS = 200
 _PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
+_SPACES_IN_SYNTAX = re.compile(r"(?m)^[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++")
 _LINE_OF_LINKS = re.compile(r"[^\w\[]*+(?:\d++\.[^\w\[]*+)?\[|\s*+<Link")
 
 
@@ -42,7 +43,7 @@ class ParsedPage(NamedTuple):
 def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = ()) -> ParsedPage:
     """Parse a page. `glossaries` are files and folders that hold terms whatever their names."""
     dialect = site.dialect_of(path)
-    front, body = split_frontmatter(composed(text))
+    front, body = split_frontmatter(_with_plain_spaces(composed(text)))
     fields = front.scalars()
     body = with_citations_escaped(body)
     if dialect.prepare:
@@ -93,6 +94,13 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
     return ParsedPage(page, wiring, reader.passages)
 
 
+def _with_plain_spaces(text: str) -> str:
+    """Text pasted from a browser has no-break spaces, which stop a bullet, a heading or a key being one."""
+    return (
+        _SPACES_IN_SYNTAX.sub(lambda syntax: syntax[0].replace("\xa0", " "), text) if "\xa0" in text else text
+    )
+
+
 def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: str) -> tuple[str, int]:
     if "title" in fields:
         return clipped(fields["title"], _TITLE_CHARS), front.source.count(
@@ -108,12 +116,12 @@ def _tags(written: list[str]) -> tuple[str, ...]:
 
 
 def _opening(passages: list[Passage]) -> str:
-    """The first paragraph that reads as a sentence, else the first text of any kind."""
-    for passage in passages[:3]:
-        for paragraph in _PARAGRAPH.finditer(passage.prose, 0, 5_000):
-            if len(paragraph[1]) > 40 or paragraph[1].rstrip().endswith((".", "。", "!", "?")):
-                return paragraph[1]
-    return next((passage.prose.lstrip("-| ") for passage in passages if passage.prose), "")
+    """The first paragraph, passing over a badge or a date line where a sentence follows it."""
+    prose = next((passage.prose for passage in passages if passage.prose), "")
+    for paragraph in _PARAGRAPH.finditer(prose, 0, 5_000):
+        if len(paragraph[1]) > 40 or paragraph[1].rstrip().endswith((".", "。", "!", "?")):
+            return paragraph[1]
+    return prose.lstrip("-| ")
 
 
 def _routes(content_path: str, fields: Fields, front: Frontmatter, dialect: Dialect) -> tuple[str, ...]:

@@ -36,6 +36,6 @@ MOST_SPREAD = 0.95
 BACKWARD_SPREAD = 0.3
 
 # With --semantic
-MEANING = 0.5
+MEANING = 0.4
 MEANING_OF_MISSING_WORDS = 2.0
 """Added in proportion to the query's words that no page has."""

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from graphwiki.wiki import Wiki
 
 Context = ServerRequestContext[None]
+Paging = types.PaginatedRequestParams | None
 Result = TypeVar("Result")
 
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -50,6 +51,8 @@ class App:
             on_list_resources=self._list_resources,
             on_list_resource_templates=self._list_templates,
             on_read_resource=self._read_resource,
+            on_list_prompts=self._list_prompts,
+            on_completion=self._complete,
             on_subscriptions_listen=ListenHandler(self._bus),
         )
         self.server.middleware.append(self._observe)
@@ -97,9 +100,7 @@ class App:
         wiki = await live.current(context.session.report_progress, needs_index=needs_index)
         return await anyio.to_thread.run_sync(work, wiki, abandon_on_cancel=True)
 
-    async def _list_tools(
-        self, context: Context, params: types.PaginatedRequestParams | None
-    ) -> types.ListToolsResult:
+    async def _list_tools(self, context: Context, params: Paging) -> types.ListToolsResult:
         labels = [live.label for live in self._wikis]
         return types.ListToolsResult(
             tools=[
@@ -134,9 +135,7 @@ class App:
             f"Unknown wiki {str(label)[:50]!r}. The wikis: {', '.join(live.label for live in self._wikis)}."
         )
 
-    async def _list_resources(
-        self, context: Context, params: types.PaginatedRequestParams | None
-    ) -> types.ListResourcesResult:
+    async def _list_resources(self, context: Context, params: Paging) -> types.ListResourcesResult:
         """The cursor is a wiki's label and a position, so any replica can go on from it."""
         label, _, start = ((params and params.cursor) or "/0").partition("/")
         try:
@@ -156,19 +155,23 @@ class App:
             resources=listed, next_cursor=f"{live.label}/{last}" if last else next(iter(following), None)
         )
 
-    async def _list_templates(
-        self, context: Context, params: types.PaginatedRequestParams | None
-    ) -> types.ListResourceTemplatesResult:
+    async def _list_templates(self, context: Context, params: Paging) -> types.ListResourceTemplatesResult:
         return types.ListResourceTemplatesResult(
-            resource_templates=[
-                types.ResourceTemplate(
-                    uri_template=live.uri_prefix + "page/{+path}",
-                    name=f"{live.label} page".strip(),
-                    mime_type="text/plain",
-                )
-                for live in self._wikis
-            ]
+            resource_templates=list(map(resources.page_template, self._wikis))
         )
+
+    async def _list_prompts(self, context: Context, params: Paging) -> types.ListPromptsResult:
+        """There are none, but some clients ask whatever the capabilities say."""
+        return types.ListPromptsResult(prompts=[])
+
+    async def _complete(self, context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:
+        completion = types.Completion(values=[])
+        for live in self._wikis:
+            if getattr(params.ref, "uri", "") == resources.page_template(live).uri_template:
+                with suppress(GraphwikiError):
+                    complete = partial(resources.paths_starting, typed=params.argument.value)
+                    completion = await self._answer(context, live, complete, needs_index=False)
+        return types.CompleteResult(completion=completion)
 
     async def _read_resource(
         self, context: Context, params: types.ReadResourceRequestParams

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from graphwiki.wiki import Wiki
 
 PAGES_PER_LIST = 250
+_COMPLETIONS = 100
 _SUMMARIES = {
     "overview": "The wiki's index page, its sections with page counts, and its central pages.",
     "entities-map": "The wiki's main entities by cluster, and how they connect.",
@@ -43,6 +44,19 @@ def pages_from(wiki: "Wiki", start: int) -> tuple[list[types.Resource], int | No
         for page in pages
     ]
     return listed, start + len(pages) if start + len(pages) < pages.total else None
+
+
+def page_template(live: LiveWiki) -> types.ResourceTemplate:
+    name = f"{live.label} page".strip()
+    return types.ResourceTemplate(
+        uri_template=live.uri_prefix + "page/{+path}", name=name, mime_type="text/plain"
+    )
+
+
+def paths_starting(wiki: "Wiki", typed: str) -> types.Completion:
+    pages = wiki.pages(typed.rpartition("/")[0])
+    paths = [page.path for page in pages if page.path.lower().startswith(typed.lower())]
+    return types.Completion(values=paths[:_COMPLETIONS], total=len(paths), has_more=len(paths) > _COMPLETIONS)
 
 
 def read(live: LiveWiki, wiki: "Wiki", uri: str) -> types.TextResourceContents:
