@@ -1,9 +1,12 @@
 """Keeping the cost of memory management down."""
 
+import ctypes
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_M_ARENA_MAX = -8
 
 
 @contextmanager
@@ -18,10 +21,17 @@ def paused_collector() -> Iterator[None]:
             gc.enable()
 
 
+def keep_one_heap() -> None:
+    """glibc gives threads heaps of their own, and never hands back what indexing leaves in them."""
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
 def release_memory() -> None:
     """Free what an update left behind. glibc keeps freed memory for the process unless it is asked."""
     gc.collect()
-    if sys.platform == "linux":
-        import ctypes
+    _call_glibc("malloc_trim", 0)
 
-        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -52,10 +52,11 @@ def _healing(
 
     @wraps(method)
     def healed(wiki: "Wiki", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        snapshot = wiki._snapshot
         try:
             return method(wiki, *args, **kwargs)
         except DamagedCacheError:
-            wiki._snapshot = wiki._store.rebuild()
+            wiki._snapshot = wiki._store.rebuild(snapshot)
             return method(wiki, *args, **kwargs)
 
     return healed

@@ -16,7 +16,7 @@ import click
 from graphwiki.cli.options import chosen_folder, folder_argument, sample_option, search_options, together
 from graphwiki.cli.output import as_json, write
 from graphwiki.errors import NoWikiError
-from graphwiki.memory import paused_collector
+from graphwiki.memory import keep_one_heap, paused_collector
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import checked_base_url, sample_folder
 
@@ -107,6 +107,7 @@ def serve(
     """
     chosen = _chosen(folder, wikis, sample, base_urls)
     log = QueryLog(Path(log_queries)) if log_queries else None
+    keep_one_heap()
     with paused_collector():
         import anyio
 

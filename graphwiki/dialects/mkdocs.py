@@ -48,14 +48,18 @@ def _without_block_indents(text: str) -> str:
     """Bring what admonitions and tabs hold out to their own level, where it is not taken for code."""
     lines: list[str] = []
     open_blocks: list[int] = []
-    fence = heading = ""
+    fence, fence_start, heading = "", 0, ""
     for written in text.split("\n"):
         line = written.expandtabs(4)
         while open_blocks and line.strip() and not line.startswith(" " * open_blocks[-1]):
             open_blocks.pop()
+            if fence:  # left open by its block, which to Python-Markdown makes it no fence
+                fence = lines[fence_start] = ""
         if fence_line := _FENCE_LINE.match(line):
-            closes = fence and fence_line[1].startswith(fence) and not fence_line[2].strip()
-            fence = "" if closes else fence or fence_line[1]
+            if not fence:
+                fence, fence_start = fence_line[1], len(lines)
+            elif fence_line[1].startswith(fence) and not fence_line[2].strip():
+                fence = ""
         opener = None if fence else _BLOCK_OPENER.match(line)
         if opener:
             title = opener[3] or ""

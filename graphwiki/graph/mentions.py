@@ -95,6 +95,17 @@ def _is_distinctive(name: str) -> bool:
     return shortest <= len(name) <= _LONGEST_NAME and not is_common and any(map(str.isalpha, name))
 
 
+def possible_in(prose: str, names: Iterable[str]) -> list[str]:
+    """The names that their first and last letters do not rule out. For a few pages, that is few names."""
+    text = prose.casefold()
+    pieces = {text[start : start + 4] for start in range(len(text))}
+
+    def may_occur(piece: str) -> bool:
+        return piece.lower() in pieces or not (len(piece) == 4 and piece.isascii() and piece.isalnum())
+
+    return [name for name in names if may_occur(name[-4:]) and may_occur(name[:4])]
+
+
 class MentionFinder:
     def __init__(self, names: Iterable[str]) -> None:
         singular: dict[bytes, list[str]] = defaultdict(list)

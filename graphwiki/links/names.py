@@ -39,6 +39,10 @@ class Names:
         self.pages = pages
         self.listing = listing
 
+    def keep_tables_of(self, other: "Names") -> None:
+        """After an edit that changed no path, title, alias or route, the tables built so far still hold."""
+        vars(self).update({**vars(other), **vars(self)})
+
     def _files(self) -> Iterable[str]:
         return chain(sorted(self.listing.pages), sorted(self.listing.other_files))
 

@@ -17,6 +17,7 @@ _SMALLEST_HEAP = 15_000_000
 _LARGEST_HEAP = 150_000_000
 _SHORTEST_WORD = 3
 _LONGEST_WORD = 40
+_LONGEST_CODE = 20
 
 
 def _schema(**index_options: str) -> Schema:
@@ -80,7 +81,9 @@ class IndexWriter:
 
     def add_words(self, words: Iterable[str]) -> None:
         for word in set(words) - self._new_words:
-            if _SHORTEST_WORD <= len(word) <= _LONGEST_WORD and not self._known_words.doc_freq("word", word):
+            if _SHORTEST_WORD <= len(word) <= (
+                _LONGEST_WORD if word.isalpha() else _LONGEST_CODE
+            ) and not self._known_words.doc_freq("word", word):
                 self._new_words.add(word)
                 document = Document()
                 document.add_text("word", word)

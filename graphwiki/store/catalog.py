@@ -43,7 +43,7 @@ class Entry(Record, frozen=True):
     wiring_size: int
     passages_size: int
     link_keys: str
-    """What its links call their targets, one to a line. No other names can change where they lead."""
+    """What its links call their targets, one to a line."""
     outlinks: tuple[Outlink, ...] = ()
 
 
@@ -147,7 +147,9 @@ class Update:
     """How many entries differ from the catalog before."""
 
 
-def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: Progress) -> Update:
+def update_catalog(
+    old: Catalog, old_names: Names | None, listing: Listing, parse: ParseFiles, progress: Progress
+) -> Update:
     """The catalog of the listed files. Only those whose stamp differs are read."""
     entries: dict[str, Entry] = {}
     unreadable = dict(listing.unreadable)
@@ -192,8 +194,16 @@ def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: 
     is_same = not (edited or gone or moved_around)
     catalog = Catalog(old.version if is_same else uuid.uuid4().hex, surroundings, entries, old.shelf)
 
+    changed_keys = _changed_link_keys(old, entries, edited | gone, moved_around) if old.entries else set()
+    if old_names and old.entries and not changed_keys:
+        names.keep_tables_of(old_names)
     resolver = Resolver(parse.root, parse.site, names)
-    for path in [] if is_same else _with_links_in_doubt(old, entries, edited, gone, moved_around):
+    in_doubt = (
+        {path for path, entry in entries.items() if not changed_keys.isdisjoint(entry.link_keys.split("\n"))}
+        if changed_keys
+        else set()
+    )
+    for path in edited | in_doubt:
         outlinks = resolve_outlinks(path, catalog.wiring(path).links, resolver, names.pages)
         entries[path] = replace(entries[path], outlinks=outlinks)
     restamped = sum(entries[path] != old.entries.get(path) for path in stale if path in entries)
@@ -202,20 +212,16 @@ def update_catalog(old: Catalog, listing: Listing, parse: ParseFiles, progress: 
     )
 
 
-def _with_links_in_doubt(
-    old: Catalog, entries: dict[str, Entry], edited: set[str], gone: set[str], other_files: set[str]
+def _changed_link_keys(
+    old: Catalog, entries: dict[str, Entry], pages: set[str], other_files: set[str]
 ) -> set[str]:
-    """The edited pages, and those with a link by a name that has come or gone."""
-    if len(edited) == len(entries):
-        return edited
+    """The names that have come or gone with these pages and files. Other links lead where they did."""
     keys = set(map(link_key, other_files))
-    for path in edited | gone:
+    for path in pages:
         before, after = (_names_of(catalog.get(path)) for catalog in (old.entries, entries))
         if before != after:
             keys.update(map(link_key, (*before, *after, "")))
-    return edited | {
-        path for path, entry in entries.items() if keys and not keys.isdisjoint(entry.link_keys.split("\n"))
-    }
+    return keys
 
 
 def _names_of(entry: Entry | None) -> tuple[str, ...]:

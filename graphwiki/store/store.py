@@ -65,15 +65,15 @@ class Store:
             try:
                 return self._read_folder()
             except DamagedCacheError:
-                return self.rebuild()
+                return self.rebuild(self._latest)
 
-    def rebuild(self) -> Snapshot:
-        """A snapshot that owes nothing to the cache."""
+    def rebuild(self, damaged: Snapshot | None) -> Snapshot:
+        """A snapshot that owes nothing to the cache, unless another thread has just made one."""
         with self._lock:
-            _log.debug("The cache is damaged, so the wiki is read again.")
-            Cache(self._root()).discard()
-            self._latest = self._indexer = None
-            self._catalog = Catalog.empty()
+            if self._latest is None or self._latest is damaged:
+                _log.debug("The cache is damaged, so the wiki is read again.")
+                Cache(self._root()).discard()
+                self._latest = self._indexer = self._catalog = None
             return self._read_folder()
 
     def _root(self) -> Path:
@@ -96,7 +96,13 @@ class Store:
 
         is_first = self._catalog is None or parser != self._parser
         before = _cached_catalog(cache, key) if is_first or self._catalog is None else self._catalog
-        update = update_catalog(before, listing, parser, self._progress)
+        update = update_catalog(
+            before,
+            None if is_first or not self._latest else self._latest.corpus.names,
+            listing,
+            parser,
+            self._progress,
+        )
         catalog = self._catalog = update.catalog
         self._parser = parser
         self._unsaved += update.changes
