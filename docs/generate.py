@@ -39,14 +39,35 @@ async def reference(cache: str) -> str:
     async with Client(server) as client:
         for tool in (await client.list_tools()).tools:
             required = tool.input_schema.get("required", [])
-            lines += [f"## {tool.name}", "", tool.description, "", "| Argument | Type | Default | Meaning |", "|---|---|---|---|"]
-            lines += [argument_row(name, schema, name in required) for name, schema in tool.input_schema["properties"].items()]
+            lines += [
+                f"## {tool.name}",
+                "",
+                tool.description,
+                "",
+                "| Argument | Type | Default | Meaning |",
+                "|---|---|---|---|",
+            ]
+            lines += [
+                argument_row(name, schema, name in required)
+                for name, schema in tool.input_schema["properties"].items()
+            ]
             lines.append("")
-        summaries = [each for each in (await client.list_resources()).resources if each.mime_type == "text/markdown"]
+        summaries = [
+            each for each in (await client.list_resources()).resources if each.mime_type == "text/markdown"
+        ]
         (template,) = (await client.list_resource_templates()).resource_templates
         lines += ["## Resources", "", *(f"- `{each.uri}`: {each.description}" for each in summaries), ""]
         lines += [PAGES_AS_RESOURCES.format(template=template.uri_template)]
-        lines += ["## Instructions", "", "What the model is told, for the sample wiki:", "", "```text", client.instructions, "```", ""]
+        lines += [
+            "## Instructions",
+            "",
+            "What the model is told, for the sample wiki:",
+            "",
+            "```text",
+            client.instructions,
+            "```",
+            "",
+        ]
     return "\n".join(lines)
 
 

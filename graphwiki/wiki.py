@@ -1,7 +1,7 @@
 """`Wiki`: the whole public API, over one snapshot of a folder."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from functools import wraps
 from pathlib import Path
@@ -105,9 +105,12 @@ class Wiki:
         """The bundled illustration of a warehouse system's wiki."""
         return cls.open(sample_folder(), **options)
 
-    def refresh(self) -> "Wiki":
-        """The wiki as it is on disk now: this very object if nothing has changed."""
-        snapshot = self._store.snapshot()
+    def refresh(self, touched: Collection[str] | None = None) -> "Wiki":
+        """The wiki as it is on disk now: this very object if nothing has changed.
+
+        A caller that knows every path that was touched can give them, and spare a scan of the folder.
+        """
+        snapshot = self._store.snapshot(touched)
         if snapshot is self._snapshot:
             return self
         fresh = copy(self)

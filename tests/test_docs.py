@@ -19,7 +19,9 @@ def examples(language):
     return [
         pytest.param(block, id=f"{page.stem}-{number}")
         for page in PAGES
-        for number, block in enumerate(re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8")))
+        for number, block in enumerate(
+            re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
+        )
     ]
 
 
@@ -47,7 +49,12 @@ def test_settings_are_accepted(settings, open_wiki):
 
 @pytest.mark.parametrize(
     ("page", "names"),
-    [("lint", RULES), ("dialects", DIALECTS), ("cli", commands.commands), ("cli", Settings.__struct_fields__)],
+    [
+        ("lint", RULES),
+        ("dialects", DIALECTS),
+        ("cli", commands.commands),
+        ("cli", Settings.__struct_fields__),
+    ],
 )
 def test_everything_is_documented(page, names):
     text = (REPOSITORY / "docs" / f"{page}.md").read_text("utf-8")

@@ -43,6 +43,7 @@ def random_page(rng):
 def random_edit(rng, root):
     existing = sorted(root.rglob("*.md"))
     file, other = rng.choice(existing), root / f"{rng.choice(NAMES)}.md"
+    new_folders = [] if other.parent.exists() else [other.parent]
     other.parent.mkdir(exist_ok=True)
     edits = [
         lambda: file.write_text(random_page(rng), "utf-8"),
@@ -53,12 +54,14 @@ def random_edit(rng, root):
         lambda: (root / "pic.png").unlink() if (root / "pic.png").exists() else (root / "pic.png").touch(),
     ]
     rng.choice(edits)()
+    return {path.relative_to(root).as_posix() for path in (file, other, *new_folders, root / "pic.png")}
 
 
 def everything(wiki):
     return {
         "nodes": dict(wiki.graph.nodes.data()),
         "edges": {(source, target): edge for source, target, edge in wiki.graph.edges.data()},
+        "incoming": {node: set(sources) for node, sources in wiki.graph.pred.items()},
         "findings": list(wiki.lint(notes=True)),
         "pages": list(wiki.pages()),
         "matches": {
@@ -73,9 +76,8 @@ def test_a_refreshed_wiki_equals_a_fresh_build(seed, tmp_path, monkeypatch):
     root = write_files(tmp_path / "wiki", {f"{name}.md": random_page(rng) for name in rng.sample(NAMES, 5)})
     wiki = Wiki.open(root, dialect=dialect)
     for step in range(15):
-        for _ in range(rng.randint(1, 2)):
-            random_edit(rng, root)
-        wiki = wiki.refresh() if step % 4 else Wiki.open(root, dialect=dialect)
+        touched = {path for _ in range(rng.randint(1, 2)) for path in random_edit(rng, root)}
+        wiki = wiki.refresh(rng.choice([touched, None])) if step % 5 else Wiki.open(root, dialect=dialect)
         updated = everything(wiki)
         with monkeypatch.context() as patch:
             patch.setenv("GRAPHWIKI_CACHE_DIR", str(tmp_path / f"fresh-{step}"))

@@ -1,23 +1,22 @@
-"""The graph of pages, tags, headings and terms."""
+"""Building the graph of pages, tags, headings and terms, or the next one from the last."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
 from itertools import chain, compress
 from typing import Any, NoReturn
 
 import networkx as nx
 
 from graphwiki.graph.mentions import Mentions
+from graphwiki.graph.network import Network
 from graphwiki.links.corpus import Corpus
-from graphwiki.model import heading_node, is_housekeeping
+from graphwiki.model import Page, is_housekeeping
 
 EDGE_WEIGHTS = {"related": 1.0, "link": 1.0, "mention": 0.5, "defines": 0.5, "tag": 0.25, "contains": 0.1}
 """From the strongest kind down. An edge of several kinds weighs their sum."""
 NODE_KINDS = ("page", "tag", "heading", "term")
 _INDEX_PAGE_FACTOR = 0.1
-
-Adjacency = dict[str, Mapping[str, Mapping[str, Any]]]
 
 
 class _Shared(dict[str, Any]):
@@ -39,102 +38,137 @@ def _edge(kinds: tuple[str, ...], from_index: bool = False) -> _Shared:
 
 
 _HEADING = _Shared(kind="heading")
+_CONTAINS = _edge(("contains",))
 _NO_EDGES = _Shared()
 
 
-@dataclass(frozen=True, eq=False)
-class Network:
-    corpus: Corpus
-    graph: "nx.DiGraph[str]"
-    successors: Adjacency
-    """The graph's own adjacency, without the views that slow a hot loop."""
-    predecessors: Adjacency
-    _strengths: dict[str, float] = field(default_factory=dict)
+class _Incoming(dict[str, dict[str, Any]]):
+    """The edges into each node that is touched, copied first, since an older graph may share them."""
 
-    def strength(self, node: str) -> float:
-        """The weight of a node's edges to and from pages."""
-        if node not in self._strengths:
-            pages, sides = self.corpus.pages, (self.successors[node], self.predecessors[node])
-            self._strengths[node] = sum(
-                [edge["weight"] for side in sides for other, edge in side.items() if other in pages]
-            )
-        return self._strengths[node]
+    def __init__(self, before: Mapping[str, Any]) -> None:
+        self._before = before
 
-    @cached_property
-    def walkable(self) -> set[str]:
-        """The pages that a chain may pass through. An index or a glossary is two hops from everything."""
-        pages = self.corpus.pages.items()
-        return {
-            path for path, page in pages if len(page.terms) <= 1 and not is_housekeeping(path)
-        } - self.corpus.index_pages
+    def __missing__(self, node: str) -> dict[str, Any]:
+        edges = self[node] = dict(self._before.get(node, ()))
+        return edges
 
-    def neighbours(self, path: str) -> dict[str, float]:
-        """The pages joined to a node in either direction, with the weight between them."""
-        pages = self.corpus.pages
-        weights = {other: edge["weight"] for other, edge in self.successors[path].items() if other in pages}
-        for other, edge in self.predecessors[path].items():
-            if other in pages:
-                weights[other] = weights.get(other, 0.0) + edge["weight"]
-        return weights
-
-    def label(self, node: str) -> str:
-        if title := self.graph.nodes[node].get("title"):
-            return str(title)
-        return node.removeprefix(heading_node(next(iter(self.predecessors[node]), ""), ""))
+    def touch(self, node: str) -> None:
+        _ = self[node]
 
 
-def build_network(corpus: Corpus, mentions: Mentions) -> Network:
-    pages = corpus.pages
-    nodes: dict[str, Mapping[str, Any]] = {
-        path: {"kind": "page", "title": page.title, "type": page.type} for path, page in pages.items()
-    }
-    successors: dict[str, Any] = dict(_page_edges(corpus, mentions))
-    for term in corpus.terms:
-        nodes[term.node] = {"kind": "term", "title": term.name}
-        successors[term.path][term.node] = _edge(("defines",))
-        successors.setdefault(term.node, {}).update(dict.fromkeys(corpus.term_links(term), _edge(("link",))))
-    for path, page in pages.items():
-        for tag in page.tags if page.tags and not is_housekeeping(path) else ():
-            if (node := f"tag:{tag}") not in nodes:
-                nodes[node], successors[node] = {"kind": "tag", "title": tag}, _NO_EDGES
-            successors[path][node] = _edge(("tag",))
+class _Builder:
+    def __init__(self, old: Network | None) -> None:
+        self.nodes: dict[str, Any] = dict(old.nodes) if old else {}
+        self.successors: dict[str, Any] = dict(old.successors) if old else {}
+        self.predecessors: dict[str, Any] = dict(old.predecessors) if old else {}
+        self._incoming = _Incoming(self.predecessors)
 
-    predecessors: dict[str, Any] = {node: {} for node in nodes}
-    for source, edges in successors.items():
+    def remove(self, node: str) -> None:
+        """Take out a page or a term, with its headings and the edges that leave it."""
+        self._incoming.touch(node)
+        del self.nodes[node]
+        for target, edge in self.successors.pop(node).items():
+            if edge is _CONTAINS:
+                del self.nodes[target], self.successors[target], self.predecessors[target]
+            else:
+                del self._incoming[target][node]
+
+    def add(
+        self, node: str, attributes: dict[str, str], edges: dict[str, _Shared], headings: tuple[str, ...] = ()
+    ) -> None:
+        nodes, successors, predecessors, incoming = (
+            self.nodes,
+            self.successors,
+            self.predecessors,
+            self._incoming,
+        )
+        nodes[node], successors[node] = attributes, edges
+        incoming.touch(node)
         for target, edge in edges.items():
-            predecessors[target][source] = edge
+            incoming[target][node] = edge
+        container = {node: _CONTAINS}
+        for heading in headings:
+            edges[heading] = _CONTAINS
+            nodes[heading] = _HEADING
+            successors[heading] = _NO_EDGES
+            predecessors[heading] = container
 
-    contains = _edge(("contains",))
-    for path, page in pages.items():
-        if page.heading_nodes and not is_housekeeping(path):
-            own, container = successors[path], {path: contains}
-            for node in page.heading_nodes:
-                own[node] = contains
-                nodes[node] = _HEADING
-                successors[node] = _NO_EDGES
-                predecessors[node] = container
+    def finish(self) -> None:
+        """A tag exists as long as a page has it."""
+        for node, edges in self._incoming.items():
+            if node.startswith("tag:") and self.successors.get(node, _NO_EDGES) is _NO_EDGES:
+                self.nodes[node], self.successors[node] = {"kind": "tag", "title": node[4:]}, _NO_EDGES
+                if not edges:
+                    del self.nodes[node], self.successors[node]
+            if node in self.nodes:
+                self.predecessors[node] = edges
+            else:
+                self.predecessors.pop(node, None)
+
+
+def build_network(corpus: Corpus, mentions: Mentions, old: Network | None) -> Network:
+    """The pages that are as they were in `old` share their edges with it."""
+    builder = _Builder(old)
+    changed = _changed_pages(corpus, mentions, old) if old else list(corpus.pages)
+    if old:
+        outdated = old.corpus.pages.keys() & changed | old.corpus.pages.keys() - corpus.pages.keys()
+        for node in (*outdated, *old.corpus.terms_by_node):
+            builder.remove(node)
+    for path in changed:
+        page = corpus.pages[path]
+        attributes = {"kind": "page", "title": page.title, "type": page.type}
+        if is_housekeeping(path):
+            builder.add(path, attributes, {term.node: _edge(("defines",)) for term in page.terms})
+        else:
+            builder.add(path, attributes, _page_edges(corpus, page, mentions), page.heading_nodes)
+    term_links: dict[str, list[str]] = defaultdict(list)
+    for term in corpus.terms:
+        term_links[term.node] += corpus.term_links(term)
+    for node, paths in term_links.items():
+        builder.add(
+            node,
+            {"kind": "term", "title": corpus.terms_by_node[node].name},
+            dict.fromkeys(paths, _edge(("link",))),
+        )
+    builder.finish()
 
     # networkx's own views are made by setting these three, which saves a dictionary for every edge.
     graph: Any = nx.DiGraph(name=corpus.settings.name)
-    graph._node, graph._succ, graph._pred = nodes, successors, predecessors
-    return Network(corpus, nx.freeze(graph), successors, predecessors)
+    graph._node, graph._succ, graph._pred = builder.nodes, builder.successors, builder.predecessors
+    return Network(
+        corpus, mentions, nx.freeze(graph), builder.nodes, builder.successors, builder.predecessors
+    )
 
 
-def _page_edges(corpus: Corpus, mentions: Mentions) -> Iterator[tuple[str, dict[str, _Shared]]]:
-    nodes_called = mentions.nodes.get
-    for path in corpus.pages:
-        if is_housekeeping(path):
-            yield path, {}
-            continue
-        from_index = path in corpus.index_pages
-        mentioned = chain.from_iterable(filter(None, map(nodes_called, mentions.by_page[path].split("\n"))))
-        edges = dict.fromkeys(mentioned, _edge(("mention",), from_index))
-        edges.pop(path, None)
-        for outlink in corpus.outlinks[path]:
-            edges[outlink.target] = _link(
-                outlink.is_related, outlink.is_in_body, outlink.target in edges, from_index
-            )
-        yield path, edges
+def _changed_pages(corpus: Corpus, mentions: Mentions, old: Network) -> list[str]:
+    before = old.corpus
+    renamed = {name for name, _ in mentions.nodes.items() ^ old.mentions.nodes.items()}
+    reclassified = corpus.index_pages ^ before.index_pages
+    return [
+        path
+        for path, page in corpus.pages.items()
+        if page is not before.pages.get(path)
+        or corpus.outlinks[path] is not before.outlinks[path]
+        or mentions.by_page[path] != old.mentions.by_page[path]
+        or path in reclassified
+        or (renamed and not renamed.isdisjoint(mentions.by_page[path].split("\n")))
+    ]
+
+
+def _page_edges(corpus: Corpus, page: Page, mentions: Mentions) -> dict[str, _Shared]:
+    from_index = page.path in corpus.index_pages
+    named = filter(None, map(mentions.nodes.get, mentions.by_page[page.path].split("\n")))
+    edges = dict.fromkeys(chain.from_iterable(named), _edge(("mention",), from_index))
+    edges.pop(page.path, None)
+    for outlink in corpus.outlinks[page.path]:
+        edges[outlink.target] = _link(
+            outlink.is_related, outlink.is_in_body, outlink.target in edges, from_index
+        )
+    for term in page.terms:
+        edges[term.node] = _edge(("defines",))
+    for tag in page.tags:
+        edges[f"tag:{tag}"] = _edge(("tag",))
+    return edges
 
 
 @cache

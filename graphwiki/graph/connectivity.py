@@ -9,7 +9,7 @@ from itertools import combinations
 
 import networkx as nx
 
-from graphwiki.graph.building import Network
+from graphwiki.graph.network import Network
 from graphwiki.model import is_housekeeping
 from graphwiki.results import Rows
 

@@ -1,7 +1,7 @@
 """The sentence behind an edge."""
 
-from graphwiki.graph.building import Network
 from graphwiki.graph.mentions import find_name, name_pattern
+from graphwiki.graph.network import Network
 from graphwiki.model import LinkStyle, Passage
 from graphwiki.text import clipped, sentence_at
 

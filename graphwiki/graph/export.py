@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 import networkx as nx
 
 from graphwiki.errors import BadRequestError
-from graphwiki.graph.building import EDGE_WEIGHTS, NODE_KINDS, Adjacency, Network
+from graphwiki.graph.building import EDGE_WEIGHTS, NODE_KINDS
+from graphwiki.graph.network import Adjacency, Network
 from graphwiki.text import clipped, printable
 
 _MERMAID_ARROWS = {"related": "==>", "link": "-->"}

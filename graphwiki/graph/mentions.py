@@ -1,9 +1,8 @@
 """Finding pages' titles and aliases, and glossary terms, in prose."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import chain
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
@@ -31,13 +30,9 @@ class Mentions(NamedTuple):
     """What each name stands for. Generic names are left out."""
 
 
-def generic_names(names_by_page: Iterable[Iterable[str]]) -> list[str]:
+def generic_names(uses: Mapping[str, int]) -> set[str]:
     """Names such as "Overview", which so many pages use that they cannot mean one page each time."""
-    return [
-        name
-        for name, uses in Counter(chain.from_iterable(names_by_page)).items()
-        if uses > _GENERIC_NAME_PAGES
-    ]
+    return {name for name, pages in uses.items() if pages > _GENERIC_NAME_PAGES}
 
 
 def prose_of(passages: list[Passage]) -> str:

@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 
 import networkx as nx
 
-from graphwiki.graph.building import Network
 from graphwiki.graph.evidence import Evidence
+from graphwiki.graph.network import Network
 from graphwiki.results import Hop, Rows
 
 _CHAINS = 3

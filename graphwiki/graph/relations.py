@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Literal, NamedTuple
 
 from graphwiki.errors import NotFoundError
-from graphwiki.graph.building import Network
 from graphwiki.graph.evidence import Evidence
+from graphwiki.graph.network import Network
 from graphwiki.links.lookup import pages_called, unreadable_note
 from graphwiki.model import Term, is_housekeeping, is_page_name
 from graphwiki.results import Relation, Relations

@@ -125,7 +125,7 @@ def _dead_end(subject: Subject) -> Iterator[Fault]:
 
 def _unlinked_mention(subject: Subject) -> Iterator[Fault]:
     corpus = subject.corpus
-    generic = set(generic_names((name for name, _ in mentions) for mentions in subject.mentions.values()))
+    generic = generic_names(Counter(name for mentions in subject.mentions.values() for name, _ in mentions))
     for path in subject.paths:
         lines, linked = (
             MentionLines(corpus, path),

@@ -2,18 +2,21 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from graphwiki.errors import BadRequestError, UnreadableError
 from graphwiki.model import is_page_name, is_under
 from graphwiki.reading.files import read_text
+from graphwiki.settings import SETTINGS_FILE
 from graphwiki.text import printable
 
 Stamp = tuple[int, int, int]
 """A file's size, and when its content and its metadata last changed, in nanoseconds."""
 
+_FEW_FILES = 10
 _WINDOWS_JUNCTION = 0xA0000003
 _Verdict = Callable[[str], bool | None]
 
@@ -74,6 +77,25 @@ def scan(root: Path, exclude: Iterable[str], only: str | None = None) -> Listing
             except OSError as error:
                 listing.skipped[path] = f"cannot be examined ({error.strerror})"
     return listing
+
+
+def rescan(root: Path, exclude: Iterable[str], before: Listing, touched: Collection[str]) -> Listing:
+    """The listing after changes to some paths. Unless those are a few plain files, all is scanned again."""
+
+    def is_plain_file(path: str) -> bool:
+        is_folder = path in before.folders or os.path.isdir(root / path)
+        return not is_folder and path.isprintable() and not path.endswith((".gitignore", SETTINGS_FILE))
+
+    if len(touched) > _FEW_FILES or not all(map(is_plain_file, touched)):
+        return scan(root, exclude)
+    after = Listing(**{name: copy(part) for name, part in vars(before).items()})
+    for path in touched:
+        after.other_files.discard(path)
+        for table in (after.pages, after.skipped, after.unreadable):
+            table.pop(path, None)
+        for name, found in vars(scan(root, exclude, only=path)).items():
+            getattr(after, name).update(found)
+    return after
 
 
 def top_sections(root: Path, exclude: Iterable[str]) -> Iterator[str]:

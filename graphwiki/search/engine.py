@@ -7,8 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from graphwiki import limits
-from graphwiki.graph.building import build_network
-from graphwiki.graph.mentions import Mentions
+from graphwiki.graph.network import Network
 from graphwiki.links.corpus import Corpus
 from graphwiki.links.lookup import matching_names, unreadable_note
 from graphwiki.model import Page, Passage, folder_of, is_under
@@ -42,11 +41,11 @@ class Found:
 
 
 class Engine:
-    def __init__(self, corpus: Corpus, glossary: Glossary, index: SearchIndex, mentions: Mentions) -> None:
+    def __init__(self, corpus: Corpus, glossary: Glossary, index: SearchIndex, network: Network) -> None:
         self.corpus = corpus
         self.glossary = glossary
         self.index = index
-        self.network = build_network(corpus, mentions)
+        self.network = network
         self.analyzer = Analyzer(corpus.settings.language)
         self._synonyms = synonym_table(corpus, self.analyzer)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from graphwiki.graph.building import Network
+from graphwiki.graph.network import Network
 from graphwiki.search import weights
 from graphwiki.search.documents import filter_labels
 from graphwiki.search.index import SearchIndex

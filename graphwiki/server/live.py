@@ -86,13 +86,13 @@ class LiveWiki:
         from graphwiki.store.store import Store
 
         store: Store | None = None
-        while watcher.wait():
+        for touched in watcher.changes():
             before, had_failed = self._wiki, self._failure is not None
             try:
                 store = store or Store(
                     self.folder, self.settings, self._note_progress, self.semantic, self.uri_prefix
                 )
-                self._update(store)
+                self._update(store, touched)
             except Exception as error:
                 _log.debug("Cannot open %s.", self.folder, exc_info=True)
                 self._wiki, self._is_indexed = None, False
@@ -107,10 +107,10 @@ class LiveWiki:
                 del before
                 release_memory()
 
-    def _update(self, store: "Store") -> None:
+    def _update(self, store: "Store", touched: set[str] | None) -> None:
         from graphwiki.wiki import Wiki
 
-        wiki = self._wiki.refresh() if self._wiki else Wiki(store, self.log)
+        wiki = self._wiki.refresh(touched) if self._wiki else Wiki(store, self.log)
         if not self._is_indexed:
             self._wiki, self._failure = wiki, None  # pages can be read while the first index is built
         wiki.prepare(vectors=False)

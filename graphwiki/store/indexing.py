@@ -15,7 +15,7 @@ import msgspec
 from msgspec import msgpack
 
 from graphwiki.errors import DamagedCacheError, GraphwikiError, panics_as_value_errors
-from graphwiki.graph.mentions import Mentions, mentionable_names
+from graphwiki.graph.mentions import Mentions, generic_names, mentionable_names
 from graphwiki.links.corpus import Corpus
 from graphwiki.search.index import SearchIndex
 from graphwiki.store.cache import Cache, Scratch, clone_subfolders, is_worth_saving
@@ -69,7 +69,7 @@ class Indexer:
             self._cache.publish("index", self.key, self._save)
             self._unsaved = 0
         manifest = self._state.manifest
-        for name in manifest.generic_names:
+        for name in generic_names(manifest.uses):
             nodes.pop(name, None)
         return index, Mentions({path: indexed.mentions for path, indexed in manifest.pages.items()}, nodes)
 

@@ -1,7 +1,7 @@
 """Bringing a search index, and the mentions found with it, in step with a catalog."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from graphwiki.graph.mentions import MentionFinder, generic_names, possible_in, prose_of
+from graphwiki.graph.mentions import MentionFinder, possible_in, prose_of
 from graphwiki.links.corpus import Corpus
 from graphwiki.model import LinkStyle, Page, Record, Wiring, file_stem, is_housekeeping
 from graphwiki.search import weights
@@ -36,7 +36,8 @@ class Manifest(Struct, frozen=True):
     pages: dict[str, _Indexed] = {}
     names: str = ""
     """Those that the mentions were looked for under, one to a line."""
-    generic_names: list[str] = []
+    uses: dict[str, int] = {}
+    """How many pages mention each name."""
     removed: int = 0
 
 
@@ -100,6 +101,8 @@ def reindex(
     work, wanted = work_in(sizes.values()), names
     if work < _SMALL_JOB_BYTES:
         wanted = possible_in("\n".join(prose_of(catalog.passages(path)) for path in sizes), names)
+    uses = Counter(old.uses)
+    uses.subtract(name for path in outdated | to_rescan for name in old.pages[path].mentions.split("\n"))
     writer = IndexWriter(folder, work)
     for path in outdated:
         writer.remove(old.pages[path].number)
@@ -111,10 +114,10 @@ def reindex(
             if prepared:
                 writer.add(number := number + 1, prepared)
             pages[path] = _Indexed(number if prepared else pages[path].number, fingerprints[path], mentions)
+            uses.update(mentions.split("\n"))
         progress("Indexing", done := done + len(results), len(sizes))
     writer.commit()
-    generic = generic_names(each.mentions.split("\n") for each in pages.values())
-    return Manifest(catalog.version, pages, "\n".join(names), generic, old.removed + len(outdated)), len(
+    return Manifest(catalog.version, pages, "\n".join(names), dict(+uses), old.removed + len(outdated)), len(
         sizes
     )
 

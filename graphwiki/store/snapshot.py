@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
 from graphwiki.memory import paused_collector
 from graphwiki.results import Report
@@ -13,6 +12,7 @@ from graphwiki.search.glossary import Glossary
 
 if TYPE_CHECKING:
     from graphwiki.graph.connectivity import Connectivity
+    from graphwiki.graph.network import Network
     from graphwiki.search.engine import Engine
     from graphwiki.search.index import SearchIndex
 
@@ -21,7 +21,7 @@ _REPORTS_KEPT = 4
 
 class Snapshot:
     def __init__(
-        self, state: object, corpus: Corpus, index: Callable[[], tuple["SearchIndex", Mentions]]
+        self, state: object, corpus: Corpus, index: Callable[[], tuple["SearchIndex", "Network"]]
     ) -> None:
         self.state = state
         """Equal for snapshots that would answer alike."""

@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from graphwiki.dialects.detection import choose_site
 from graphwiki.errors import DamagedCacheError, NoWikiError, UnreadableError
-from graphwiki.graph.mentions import Mentions
 from graphwiki.links.corpus import Corpus
 from graphwiki.memory import paused_collector
 from graphwiki.reading.files import read_text
-from graphwiki.reading.scan import Listing, scan
+from graphwiki.reading.scan import Listing, rescan, scan
 from graphwiki.settings import DEFAULT_MODEL, load_settings
 from graphwiki.store.cache import Cache, is_worth_saving
 from graphwiki.store.catalog import Catalog, Progress, update_catalog
@@ -24,6 +23,7 @@ from graphwiki.store.snapshot import Snapshot
 from graphwiki.text import printable
 
 if TYPE_CHECKING:
+    from graphwiki.graph.network import Network
     from graphwiki.search.index import SearchIndex
     from graphwiki.search.semantic import Embeddings
     from graphwiki.store.indexing import Indexer
@@ -52,10 +52,14 @@ class Store:
         self._catalog: Catalog | None = None
         self._parser: ParseFiles | None = None
         self._indexer: Indexer | None = None
+        self._network: Network | None = None
+        self._listing: Listing | None = None
         self._unsaved = 0
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, touched: Collection[str] | None = None) -> Snapshot:
         """The wiki as it is on disk now: the very same snapshot as last time if nothing has changed.
+
+        `touched` are the only paths that can have changed, where a watcher knows them.
 
         Raises:
             NoWikiError: The folder is missing or has no pages.
@@ -63,7 +67,7 @@ class Store:
         """
         with self._lock, paused_collector():
             try:
-                return self._read_folder()
+                return self._read_folder(touched)
             except DamagedCacheError:
                 return self.rebuild(self._latest)
 
@@ -79,13 +83,18 @@ class Store:
     def _root(self) -> Path:
         return Path(os.path.realpath(self.folder))
 
-    def _read_folder(self) -> Snapshot:
+    def _read_folder(self, touched: Collection[str] | None = None) -> Snapshot:
         root = self._root()
         if not root.is_dir():
             problem = "is a file, not a folder" if root.exists() else "does not exist"
             raise NoWikiError(f"The wiki folder {printable(str(self.folder))} {problem}. {_HOW_TO_POINT}")
         settings = load_settings(root, self._overrides)
-        listing = scan(root, settings.exclude)
+        listed, self._listing = self._listing, None  # none is trusted after a failure
+        listing = (
+            scan(root, settings.exclude)
+            if touched is None or listed is None
+            else rescan(root, settings.exclude, listed, touched)
+        )
         if not listing.pages and not listing.unreadable:
             raise NoWikiError(
                 f"{printable(str(self.folder))} has no Markdown pages{_skipped(listing)}. {_HOW_TO_POINT}"
@@ -127,19 +136,23 @@ class Store:
             )
             self._latest = Snapshot(state, corpus, partial(self._index, cache, key, catalog, corpus))
             _log.debug("Read %d pages of %s as %s (%s).", len(corpus.pages), root, site.dialect.name, reason)
+        self._listing = listing
         return self._latest
 
     def _index(
         self, cache: Cache, catalog_key: object, catalog: Catalog, corpus: Corpus
-    ) -> tuple["SearchIndex", Mentions]:
-        # Linting and listing never come here, and so never load tantivy.
+    ) -> tuple["SearchIndex", "Network"]:
+        # Linting and listing never come here, and so never load tantivy or networkx.
+        from graphwiki.graph.building import build_network
         from graphwiki.store.indexing import Indexer
 
         key = (catalog_key, corpus.settings.language)
         with self._lock:
             if self._indexer is None or self._indexer.key != key:
                 self._indexer = Indexer(cache, key, self._progress)
-            return self._indexer.sync(catalog, corpus)
+            index, mentions = self._indexer.sync(catalog, corpus)
+            self._network = build_network(corpus, mentions, self._network)
+            return index, self._network
 
     def prepare_meaning(self, corpus: Corpus, *, now: bool) -> None:
         """Build the vectors now. Either way, searches no longer wait for them."""

@@ -1,10 +1,12 @@
-"""Noticing that a folder may have changed. What did change is found by a scan."""
+"""Noticing which paths in a folder were touched. What became of them is found by a scan."""
 
 import logging
 import os
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from graphwiki.reading.scan import is_tool_folder
 
@@ -17,20 +19,28 @@ _log = logging.getLogger(__name__)
 class Watcher:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._changed = threading.Event()
+        self._batches: SimpleQueue[set[str] | None] = SimpleQueue()
         self._stopped = threading.Event()
         threading.Thread(target=self._keep_watching, name="watcher", daemon=True).start()
 
-    def wait(self) -> bool:
-        """Block until a scan is due, first of all when the watch is set up. False once stopped."""
-        # Network shares can change without an event, so a scan is due now and then anyway.
-        self._changed.wait(_RESCAN_SECONDS)
-        self._changed.clear()
-        return not self._stopped.is_set()
+    def changes(self) -> Iterator[set[str] | None]:
+        """Each batch of touched paths, or None when anything may have changed, as it may at first."""
+        rescan_at = time.monotonic() + _RESCAN_SECONDS
+        while not self._stopped.is_set():
+            try:
+                batches = [self._batches.get(timeout=max(rescan_at - time.monotonic(), 0))]
+            except Empty:  # network shares can change without an event
+                batches = [None]
+            while not self._batches.empty():
+                batches.append(self._batches.get())
+            if None in batches:
+                rescan_at = time.monotonic() + _RESCAN_SECONDS
+            if not self._stopped.is_set():
+                yield None if None in batches else {path for batch in batches for path in batch or ()}
 
     def stop(self) -> None:
         self._stopped.set()
-        self._changed.set()
+        self._batches.put(None)
 
     def _keep_watching(self) -> None:
         while not self._stopped.is_set():
@@ -38,7 +48,7 @@ class Watcher:
                 self._watch()
             except Exception as error:  # no folder yet, no watches left, or a name that is not UTF-8
                 _log.debug("Cannot watch %s, so it is polled: %r", self._folder, error)
-                self._changed.set()
+                self._batches.put(None)
                 time.sleep(_RETRY_SECONDS)
 
     def _watch(self) -> None:
@@ -58,10 +68,9 @@ class Watcher:
             ignore_permission_denied=True,
         )
         for number, changes in enumerate(batches):
-            paths = {path for _, path in changes}
-            if root in paths or os.stat(self._folder).st_ino != identity:
+            paths = [Path(os.path.relpath(path, root)) for _, path in changes]
+            if Path() in paths or os.stat(self._folder).st_ino != identity:
                 return
-            if number == 0 or any(
-                not any(map(is_tool_folder, Path(path[len(root) :]).parent.parts)) for path in paths
-            ):
-                self._changed.set()
+            touched = {path.as_posix() for path in paths if not any(map(is_tool_folder, path.parent.parts))}
+            if number == 0 or touched:
+                self._batches.put(touched if number else None)
