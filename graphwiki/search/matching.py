@@ -32,10 +32,8 @@ class Matcher:
 
     def _terms(self, table: Table) -> Query:
         # tantivy skips most documents only for a union of plain terms, so phrases are scored afterwards.
-        by_weight = self._query.term_weights()
-        least = weights.NEGLIGIBLE_TERM * sum(by_weight.values()) if len(by_weight) > 3 else 0.0
-        terms = ((term,) for term, weight in by_weight.items() if weight >= min(least, 1.0))
-        return either(Query.boost_query(table.words(term), self._query.phrases[term]) for term in terms)
+        terms = ((phrase, weight) for phrase, weight in self._query.phrases.items() if len(phrase) == 1)
+        return either(Query.boost_query(table.words(phrase), weight) for phrase, weight in terms)
 
     def _filters(self, table: Table) -> list[Query]:
         return [table.any_of("label", labels) for labels in self._labels]

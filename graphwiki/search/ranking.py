@@ -15,6 +15,7 @@ from graphwiki.search.query import ParsedQuery
 Meaning = Mapping[str, tuple[float, int]]
 """Pages that are close to the query in meaning: each one's strength, up to 1, and best window."""
 
+_PAGES_WORTH_A_THREAD = 2_000
 _FEWEST_CANDIDATES = 60
 _CANDIDATES_PER_HIT = 4
 _NEIGHBOURS_PER_SEED = 12
@@ -45,15 +46,18 @@ class Ranker:
 
     def rank(self, limit: int, meaning: Meaning, *, use_graph: bool) -> list[Ranked]:
         depth = max(_FEWEST_CANDIDATES, _CANDIDATES_PER_HIT * limit)
-        # tantivy lets go of the interpreter, so the passages are searched while the pages are.
         with ThreadPoolExecutor(1) as beside:
-            windows = beside.submit(self._matcher.windows, depth)
-            named, pages, titles = (
-                self._matcher.named_pages(depth),
-                self._matcher.pages(depth),
-                self._matcher.titles_in_query(depth),
+            # tantivy lets go of the interpreter, so in a large wiki both indexes are searched at once.
+            is_large = len(self._network.corpus.pages) > _PAGES_WORTH_A_THREAD
+            windows = beside.submit(self._matcher.windows, depth) if is_large else None
+            named, pages = self._matcher.named_pages(depth), self._matcher.pages(depth)
+            titles = self._matcher.titles_in_query(depth)
+            self._score_words(
+                depth,
+                windows.result() if windows else self._matcher.windows(depth),
+                pages,
+                {path: score for path, (_, score) in named.items()},
             )
-        self._score_words(depth, windows.result(), pages, {path: score for path, (_, score) in named.items()})
         for path, share in titles.items():
             if ranked := self._found.get(path):
                 ranked.relevance += weights.NAMED_IN_QUERY * share

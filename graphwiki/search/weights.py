@@ -18,8 +18,6 @@ LINK_TEXTS_KEPT = 100
 WINDOW_CHARS = 1_500
 PAGE_SHARE = 0.5
 """The rest of a page's score is that of its best passage."""
-NEGLIGIBLE_TERM = 0.05
-"""In a longer query, a very common term with less than this share of its weight is left out."""
 WORD_PAIR = 0.3
 QUOTED_PHRASE = 1.5
 WORD_PART = 0.4
