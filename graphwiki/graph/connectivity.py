@@ -241,7 +241,7 @@ class Connectivity:
 
     def section_of(self, path: str) -> str:
         """The main division of the wiki that a page is in, or "" at the very top."""
-        return self._corpus.top_section(path)
+        return self._corpus.outline.top_section(path)
 
     @cached_property
     def section_links(self) -> dict[tuple[str, str], int]:
@@ -250,7 +250,8 @@ class Connectivity:
         edges = (edge for edge in self._links.edges if edge[0] not in corpus.index_pages)
         return dict(
             Counter(
-                (corpus.top_section(source), corpus.top_section(target)) for source, target in edges
+                (corpus.outline.top_section(source), corpus.outline.top_section(target))
+                for source, target in edges
             ).most_common()
         )
 
@@ -275,8 +276,8 @@ class Connectivity:
         corpus = self._corpus
         titles = list(dict.fromkeys(corpus.pages[path].title for path in members[:5]))
         tags = Counter(tag for path in members for tag in corpus.pages[path].tags)
-        sections = Counter(corpus.top_section(path) for path in members)
-        for counts, totals in ((tags, corpus.tags), (sections, corpus.sections)):
+        sections = Counter(corpus.outline.top_section(path) for path in members)
+        for counts, totals in ((tags, corpus.outline.tags), (sections, corpus.outline.sections)):
             for label, count in counts.most_common(3):
                 if count > 2 and count * 2 > max(len(members), totals.get(label, len(corpus.pages) * 2)):
                     return f"{label}: {titles[0]}"

@@ -32,7 +32,7 @@ class Evidence:
         passages = self._passages_of(path)
         if found := find_name(passages, names):
             return found[0].heading, sentence_at(found[0].prose, found[1])
-        pattern = name_pattern(names)
+        pattern = name_pattern(*names)
         for passage in passages:
             if match := pattern.search(text := f"{passage.heading}\n\n{passage.text}"):
                 return passage.heading, sentence_at(text, match.start()).replace("```", "")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
@@ -121,7 +122,8 @@ class MentionFinder:
         return sorted(name for name in names if (name[0].isalnum() and not name.isupper()) or name in prose)
 
 
-def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
+@lru_cache(maxsize=4_096)
+def name_pattern(*names: str) -> re.Pattern[str]:
     """Matches any of the names at the start of a word, whatever stands between its words."""
     spelt = [r"[\W_]{0,3}".join(map(re.escape, re.findall(r"[^\W_]+[+#]*", name)[:20])) for name in names]
     return re.compile(r"(?<![a-z0-9])(?:" + ("|".join(filter(None, spelt)) or "(?!)") + ")", re.IGNORECASE)
@@ -129,7 +131,7 @@ def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
 
 def find_name(passages: list[Passage], names: list[str]) -> tuple[Passage, int] | None:
     """The first passage whose prose has one of the names, and where."""
-    pattern = name_pattern(names)
+    pattern = name_pattern(*names)
     first_words = {word[0].lower() for name in names if (word := re.search(r"[^\W_]+", name))}
     for passage in passages:
         lowered = (

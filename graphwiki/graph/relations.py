@@ -48,7 +48,7 @@ def relations(
     subject = _subject(network, name, terms, pages_saying)
     inward = _referring_pages(network, subject)
     if not subject.nodes and not inward:
-        other_names = [*corpus.tags, *(term.name for term in corpus.terms)]
+        other_names = [*corpus.outline.tags, *(term.name for term in corpus.terms)]
         similar = pages_called(corpus, name) or corpus.names.similar_pages(name, 3) + nearest(
             name, other_names, 3
         )

@@ -1,19 +1,17 @@
 """The pages of a wiki at one moment, and the links between them."""
 
-import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
-from urllib.parse import quote, unquote
 
 from graphwiki.dialects.site import Site
-from graphwiki.dialects.slugs import url_path
-from graphwiki.links.names import Names, route_key
+from graphwiki.links.names import Names
+from graphwiki.links.outline import Outline
 from graphwiki.links.resolver import Resolver
+from graphwiki.links.urls import Urls
 from graphwiki.model import (
     Link,
     LinkStyle,
@@ -22,7 +20,6 @@ from graphwiki.model import (
     Record,
     Term,
     Wiring,
-    folder_of,
     is_entry_page,
     is_housekeeping,
     is_navigation,
@@ -30,7 +27,6 @@ from graphwiki.model import (
 )
 from graphwiki.results import Info, PageInfo, Section
 from graphwiki.settings import Settings
-from graphwiki.text import composed
 
 
 class Outlink(Record, frozen=True):
@@ -62,10 +58,6 @@ def resolve_outlinks(
             for path, each in texts.items()
         ]
     )
-
-
-def _folder_prefix(path: str) -> str:
-    return path[: path.rfind("/") + 1]
 
 
 class Bodies(Protocol):
@@ -152,35 +144,12 @@ class Corpus:
         return depths
 
     @cached_property
-    def tags(self) -> dict[str, int]:
-        """Each tag's number of pages, the commonest first."""
-        return dict(Counter(tag for page in self.pages.values() for tag in page.tags).most_common())
+    def outline(self) -> Outline:
+        return Outline(self.pages)
 
     @cached_property
-    def types(self) -> dict[str, int]:
-        return dict(Counter(page.type for page in self.pages.values() if page.type).most_common())
-
-    @cached_property
-    def sections(self) -> dict[str, int]:
-        """Each folder's number of pages, those in its subfolders included."""
-        counts: Counter[str] = Counter()
-        for folder, count in Counter(map(folder_of, self.pages)).items():
-            parts = folder.split("/") if folder else []
-            counts.update(dict.fromkeys(("/".join(parts[: depth + 1]) for depth in range(len(parts))), count))
-        return dict(sorted(counts.items()))
-
-    @cached_property
-    def _trunk(self) -> str:
-        """The deepest folder that holds nearly every page, such as `docs` in a project."""
-        return max(
-            (folder for folder, count in self.sections.items() if count >= 0.9 * len(self.pages)), default=""
-        )
-
-    def top_section(self, path: str) -> str:
-        """The main division of the wiki that a page is in, or "" for a page at the very top."""
-        trunk = self._trunk + "/" if self._trunk and is_under(path, self._trunk) else ""
-        first, slash, _ = path.removeprefix(trunk).partition("/")
-        return trunk + first if slash else trunk.rstrip("/")
+    def urls(self) -> Urls:
+        return Urls(self.site, self.names, self.settings.base_url, self._uri_prefix)
 
     @cached_property
     def info(self) -> Info:
@@ -193,26 +162,17 @@ class Corpus:
             dialect=self.site.dialect.name,
             dialect_reason=self.site_reason,
             index_page=next(iter(self.entry_pages), None),
-            sections=dict(Counter(map(self.top_section, self.pages)).most_common()),
-            types=self.types,
-            tags=self.tags,
+            sections=dict(Counter(map(self.outline.top_section, self.pages)).most_common()),
+            types=self.outline.types,
+            tags=self.outline.tags,
             skipped=dict(sorted(self.names.listing.skipped.items())),
             unreadable=self.unreadable,
         )
 
-    @cached_property
-    def _by_folder(self) -> list[str]:
-        return sorted(self.pages, key=_folder_prefix)
-
     def section(self, folder: str, start: int, limit: int | None) -> Section:
-        prefix = folder and folder + "/"
-        first = bisect_left(self._by_folder, prefix, key=_folder_prefix)
-        total = self.sections[folder] if folder else len(self.pages)
-        end = total if limit is None else min(total, start + limit)
-        subsections = {each: count for each, count in self.sections.items() if folder_of(each) == folder}
-        return Section(
-            map(self.describe, self._by_folder[first + start : first + end]), total, folder, subsections
-        )
+        paths = self.outline.paths_under(folder)
+        pages = map(self.describe, paths[start : None if limit is None else start + limit])
+        return Section(pages, len(paths), folder, self.outline.subsections(folder))
 
     def lists_like(self, other: "Corpus") -> bool:
         if self.settings != other.settings or self.pages.keys() != other.pages.keys():
@@ -222,7 +182,7 @@ class Corpus:
 
     def describe(self, path: str) -> PageInfo:
         page = self.pages[path]
-        return PageInfo(path, page.title, page.type, page.tags, page.summary, self.url(page))
+        return PageInfo(path, page.title, page.type, page.tags, page.summary, self.urls.of(page))
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -236,34 +196,3 @@ class Corpus:
         return [
             outlink.target for outlink in resolve_outlinks(term.path, term.links, self.resolver, self.pages)
         ]
-
-    # URLs
-
-    @cached_property
-    def _site_url(self) -> str:
-        """The base URL, with the site's base path added where it was given without."""
-        url, base = self.settings.base_url, self.site.dialect.base
-        return url + base.removeprefix(url_path(url)) if url and is_under(base, url_path(url)) else url
-
-    def url(self, page: Page, anchor: str = "") -> str:
-        """The page's public URL, or its `wiki://` URI where the site does not publish it."""
-        fragment = f"#{quote(anchor)}" if anchor else ""
-        if self._site_url and page.routes and not page.is_draft:
-            route = self._public_route(page.routes[0])
-            if self.names.by_route.get(route_key(page.routes[0]), page.path) == page.path:
-                return f"{self._site_url}/{quote(route, safe='/+@')}{fragment}"
-        return f"{self._uri_prefix}page/{quote(page.path)}{fragment}"
-
-    def _public_route(self, route: str) -> str:
-        # Without a generator, the base URL is that of the served folder and not of its repository.
-        return route if self.site.dialect.content else route.removeprefix(self.site.offset + "/")
-
-    def page_at(self, url: str) -> str | None:
-        """The path that a URL given by `url`, or a link on the public site, stands for."""
-        url = re.split("[#?]", url, maxsplit=1)[0]
-        if url.startswith(f"{self._uri_prefix}page/"):
-            return unquote(url.removeprefix(f"{self._uri_prefix}page/"))
-        if not (self._site_url and is_under(url, self._site_url)):
-            return None
-        route = route_key(composed(unquote(url.removeprefix(self._site_url))))
-        return self.names.by_route.get(route) or self.names.by_route.get(self.site.from_top(route))

@@ -7,6 +7,7 @@ from graphwiki.links.corpus import Corpus, resolve_outlinks
 from graphwiki.links.lookup import checked, confirm_inside, find_page
 from graphwiki.model import Passage
 from graphwiki.reading.files import read_text
+from graphwiki.reading.page import parse_page
 from graphwiki.results import Document
 from graphwiki.suggest import nearest
 from graphwiki.text import loose
@@ -31,8 +32,6 @@ def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
     if is_current and path in corpus.pages and not heading:
         page, outlinks = corpus.pages[path], corpus.outlinks[path]
     else:
-        from graphwiki.reading.page import parse_page
-
         page, wiring, passages = parse_page(path, text, corpus.site, corpus.settings.glossaries)
         links = wiring.links
         if heading:
@@ -48,7 +47,7 @@ def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
         page.type,
         page.tags,
         page.summary,
-        corpus.url(page),
+        corpus.urls.of(page),
         text,
         heading,
         page.headings,

@@ -41,7 +41,11 @@ def pages_called(corpus: Corpus, name: str) -> list[str]:
     """The pages that a path, URL, title, alias or file name fits, by the first of those that fits any."""
     names = corpus.names
     if "://" in name:
-        return [path] if (path := names.file_at(corpus.page_at(name) or "")) in corpus.pages and path else []
+        return (
+            [path]
+            if (path := names.file_at(corpus.urls.page_at(name) or "")) in corpus.pages and path
+            else []
+        )
     path = joined("", name.replace("\\", "/"))
     spellings = [path, *(path + suffix for suffix in PAGE_SUFFIXES)]
     for spelling in spellings:
@@ -77,7 +81,7 @@ def find_page(corpus: Corpus, name: str, *, on_disk: bool = False) -> tuple[str,
             raise NotFoundError(
                 f'"{written}" fits {len(found)} pages, so give a path.', found[:_CANDIDATES_SHOWN]
             )
-        path = found[0] if found else joined("", (corpus.page_at(written) or written).replace("\\", "/"))
+        path = found[0] if found else joined("", (corpus.urls.page_at(written) or written).replace("\\", "/"))
         if path in corpus.unreadable and not (found and on_disk):
             raise UnreadableError(f"{path}: {corpus.unreadable[path]}")
         if found or (on_disk and path in scan(corpus.root, corpus.settings.exclude, only=path).pages):
@@ -134,13 +138,13 @@ def _singular(name: str) -> str:
 def find_section(corpus: Corpus, name: str) -> str:
     """A folder of pages, by its path or by its own name where only one has it."""
     path = joined("", name.replace("\\", "/"))
-    if not path or path in corpus.sections:
+    if not path or path in corpus.outline.sections:
         return path
-    ending = [each for each in corpus.sections if folded(each).endswith("/" + folded(path))]
-    siblings = [each for each in corpus.sections if folder_of(each) == folder_of(path)]
+    ending = [each for each in corpus.outline.sections if folded(each).endswith("/" + folded(path))]
+    siblings = [each for each in corpus.outline.sections if folder_of(each) == folder_of(path)]
     try:
         return matching_names(
-            "section", path, siblings or [each for each in corpus.sections if "/" not in each]
+            "section", path, siblings or [each for each in corpus.outline.sections if "/" not in each]
         )[0]
     except BadRequestError as error:
         if len(ending) > 1:
@@ -155,7 +159,7 @@ def find_section(corpus: Corpus, name: str) -> str:
 def find_place(corpus: Corpus, name: str) -> str:
     """The path of a section, or else of a page, readable or not."""
     path = joined("", name.replace("\\", "/"))
-    if not path or path in corpus.sections or path in corpus.unreadable:
+    if not path or path in corpus.outline.sections or path in corpus.unreadable:
         return path
     try:
         return find_page(corpus, name)[0]

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from graphwiki.errors import UnreadableError
 from graphwiki.graph.mentions import find_name, name_pattern
@@ -22,14 +23,15 @@ class MentionLines:
     @cached_property
     def _lines(self) -> list[str]:
         with suppress(FileNotFoundError, UnreadableError):
-            return read_text(self._corpus.root, self._path).split("\n")
+            return read_text(self._corpus.root, self._path).lower().split("\n")
         return []
 
     def of(self, name: str) -> int:
         found = find_name(self._passages, [name])
         if found is None:
             return 1
-        passage, pattern = found[0], name_pattern([name])
-        first = passage.line + bool(passage.level)
-        lines = range(first, len(self._lines) + 1)
-        return next((line for line in lines if pattern.search(self._lines[line - 1])), passage.line)
+        passage, pattern, start = found[0], name_pattern(name), name[:2].lower()
+        lines = islice(enumerate(self._lines, 1), passage.line - 1 + bool(passage.level), None)
+        return next(
+            (number for number, line in lines if start in line and pattern.search(line)), passage.line
+        )

@@ -58,9 +58,8 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
     in_glossary = is_glossary_name(folder_of(path).rpartition("/")[2]) or any(
         is_under(folder_of(path), folder) for folder in glossaries
     )
-    reader = (GlossaryReader if is_glossary and not in_glossary else MarkdownReader)(
-        body, dialect, front.source.count("\n") + 1
-    )
+    reader_class = GlossaryReader if is_glossary and not in_glossary else MarkdownReader
+    reader = reader_class(body, dialect, first_line=front.source.count("\n") + 1)
 
     title, title_line = _title(fields, front, reader.passages, stem)
     aliases = () if dialect.aliases_redirect else tuple(front.items("aliases", "alias"))
@@ -103,9 +102,8 @@ def _with_plain_spaces(text: str) -> str:
 
 def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: str) -> tuple[str, int]:
     if "title" in fields:
-        return clipped(fields["title"], _TITLE_CHARS), front.source.count(
-            "\n", 0, front.position_of("title")
-        ) + 1
+        line = front.source.count("\n", 0, front.position_of("title")) + 1
+        return clipped(fields["title"], _TITLE_CHARS), line
     first_h1 = next((passage for passage in passages if passage.level == 1 and passage.heading), None)
     return (clipped(first_h1.heading, _TITLE_CHARS), first_h1.line) if first_h1 else (stem, 1)
 

@@ -58,7 +58,7 @@ def gather(engine: Engine, found: Found, max_chars: int) -> Matches[Extract]:
                     page.title,
                     heading,
                     body,
-                    corpus.url(page, window.passage.anchor if heading else ""),
+                    corpus.urls.of(page, window.passage.anchor if heading else ""),
                     via,
                     body != whole,
                 )

@@ -78,17 +78,26 @@ class Engine:
                 for tag in matching_names("tag", each, self._tag_names)
             }
             labels.append(
-                [f"tag:{tag}" for tag in self.corpus.tags if any(is_under(tag, name) for name in named)]
+                [
+                    f"tag:{tag}"
+                    for tag in self.corpus.outline.tags
+                    if any(is_under(tag, name) for name in named)
+                ]
             )
         if type_:
-            labels.append([f"type:{each}" for each in matching_names("type", type_, self.corpus.types)])
+            labels.append(
+                [f"type:{each}" for each in matching_names("type", type_, self.corpus.outline.types)]
+            )
         return labels
 
     @cached_property
     def _tag_names(self) -> dict[str, None]:
         """In a vault, #project also stands for #project/alpha."""
         return dict.fromkeys(
-            name for tag in self.corpus.tags for name in (tag, tag.partition("/")[0], folder_of(tag)) if name
+            name
+            for tag in self.corpus.outline.tags
+            for name in (tag, tag.partition("/")[0], folder_of(tag))
+            if name
         )
 
     def hits(self, found: Found) -> Matches[Hit]:
@@ -107,7 +116,7 @@ class Engine:
                     heading=own_heading(page, window.passage),
                     excerpt=excerpt(window, spotter.beyond(f"{page.title} {window.passage.heading}"))
                     or page.summary,
-                    url=self.corpus.url(page),
+                    url=self.corpus.urls.of(page),
                     via=ranked.via,
                 )
             )

@@ -1,6 +1,7 @@
 """Code blocks that fit a query."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from graphwiki.errors import BadRequestError
 from graphwiki.model import CodeBlock, Passage
@@ -16,6 +17,13 @@ _CODE_CHARS_SCORED = 3_000
 _PAGES_WITH_INCLUDED_CODE = 3
 
 
+class _Block(NamedTuple):
+    score: float
+    path: str
+    passage: Passage
+    code: CodeBlock
+
+
 def code_labels(engine: Engine, language: str | None) -> list[str]:
     """Raises BadRequestError, listing the real languages, if no code block has this one."""
     if not language:
@@ -29,44 +37,37 @@ def code_labels(engine: Engine, language: str | None) -> list[str]:
 
 def examples(engine: Engine, found: Found, language: str | None, limit: int) -> Matches[Example]:
     """The best blocks, then one entry for each matching page whose code is only included from elsewhere."""
-    scored = sorted(_scored_blocks(engine, found), key=lambda each: -each[0])
     wanted = code_language(language.strip()) if language else None
-    written = [each for each in scored if each[3].text and wanted in (None, code_language(each[3].language))]
-    distinct = {block.text: (path, passage, block) for _, path, passage, block in reversed(written)}
-    chosen = [distinct[text] for text in list(dict.fromkeys(each[3].text for each in written))[:limit]]
-    included = {}
-    for _, path, passage, block in scored:
-        if block.source and path not in included and not any(path == each[0] for each in chosen):
-            included[path] = (path, passage, block)
-    chosen += list(included.values())[:_PAGES_WITH_INCLUDED_CODE]
-    return Matches((_example(engine, *each) for each in chosen), found.notes, found.query.missing)
+    written: dict[str, _Block] = {}
+    included: dict[str, _Block] = {}
+    for each in sorted(_scored_blocks(engine, found), key=lambda each: -each.score):
+        if each.code.source:
+            included.setdefault(each.path, each)
+        elif each.code.text and len(written) < limit and wanted in (None, code_language(each.code.language)):
+            written.setdefault(each.code.text, each)
+    shown = {each.path for each in written.values()}
+    elsewhere = [each for path, each in included.items() if path not in shown][:_PAGES_WITH_INCLUDED_CODE]
+    return Matches(
+        (_example(engine, each) for each in (*written.values(), *elsewhere)), found.notes, found.query.missing
+    )
 
 
-def _scored_blocks(engine: Engine, found: Found) -> Iterator[tuple[float, str, Passage, CodeBlock]]:
+def _scored_blocks(engine: Engine, found: Found) -> Iterator[_Block]:
     spotter = TermSpotter(found.query)
     for ranked in found.ranked:
-        if not ranked.windows:
-            continue
-        cut = list(windows(engine.corpus.passages(ranked.path)))
-        best = {
-            cut[number].passage.line: (score, cut[number])
-            for score, number in reversed(ranked.windows[:_WINDOWS_PER_PAGE])
-            if number < len(cut)
-        }
-        for score, window in best.values():
+        cut, lines_seen = list(windows(engine.corpus.passages(ranked.path))), set()
+        for score, number in ranked.windows[:_WINDOWS_PER_PAGE]:
+            passage, text = cut[number]
+            if passage.line in lines_seen:
+                continue
+            lines_seen.add(passage.line)
+            relevance = ranked.relevance * score / ranked.windows[0][0]
             # In a long passage, the blocks in the matching window come first.
-            blocks = sorted(window.passage.code, key=lambda block: block.text[:80] not in window.text)
-            for block in blocks[:_BLOCKS_PER_PASSAGE]:
-                share = (
-                    spotter.weight_in(f"{_lead_in(window.passage, block)} {block.text[:_CODE_CHARS_SCORED]}")
-                    / spotter.total
-                )
-                yield (
-                    ranked.relevance * score / ranked.windows[0][0] * (1 + share),
-                    ranked.path,
-                    window.passage,
-                    block,
-                )
+            for code in sorted(passage.code, key=lambda code: code.text[:80] not in text)[
+                :_BLOCKS_PER_PASSAGE
+            ]:
+                weight = spotter.weight_in(f"{_lead_in(passage, code)} {code.text[:_CODE_CHARS_SCORED]}")
+                yield _Block(relevance * (1 + weight / spotter.total), ranked.path, passage, code)
 
 
 def _lead_in(passage: Passage, block: CodeBlock) -> str:
@@ -74,10 +75,11 @@ def _lead_in(passage: Passage, block: CodeBlock) -> str:
     return sentence_at(before, len(before) - 1) if before else ""
 
 
-def _example(engine: Engine, path: str, passage: Passage, block: CodeBlock) -> Example:
+def _example(engine: Engine, found: _Block) -> Example:
+    _, path, passage, block = found
     page = engine.corpus.pages[path]
     heading = own_heading(page, passage)
-    url = engine.corpus.url(page, passage.anchor if heading else "")
+    url = engine.corpus.urls.of(page, passage.anchor if heading else "")
     return Example(
         path, page.title, heading, _lead_in(passage, block), block.language, block.text, block.source, url
     )

@@ -78,7 +78,7 @@ class Glossary:
             definition=term.definition,
             path=term.path,
             heading=term.heading,
-            url=self._corpus.url(self._corpus.pages[term.path], term.anchor),
+            url=self._corpus.urls.of(self._corpus.pages[term.path], term.anchor),
             links=tuple(self._corpus.term_links(term)),
             match=match,
             also=tuple(f"{other.name} ({other.path})" for other in others[:_OTHERS_SHOWN]),

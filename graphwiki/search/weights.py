@@ -18,22 +18,28 @@ LINK_TEXTS_KEPT = 100
 WINDOW_CHARS = 1_500
 PAGE_SHARE = 0.5
 """The rest of a page's score is that of its best passage."""
+
+# A typed word weighs 1. Beside it:
 WORD_PAIR = 0.3
 QUOTED_PHRASE = 1.5
 WORD_PART = 0.4
 SYNONYM = 0.3
 COMPLETION = 0.3
 CORRECTION = 0.8
+
 NAMED_IN_QUERY = 0.5
+"""Added for a page whose whole title is in the query, times the share of the query that it is."""
 
 # 3. The graph
 INBOUND_LINK_LIFT = 0.09
 INDEX_PAGE = 0.85
 SEEDS = 4
+"""The best hits, which pass score on to their neighbours."""
 SEED_SHARPNESS = 3
 SPREAD = 1.5
 MOST_SPREAD = 0.95
 BACKWARD_SPREAD = 0.3
+"""For a neighbour that points to the hit, and is not pointed to."""
 
 # With --semantic
 MEANING = 0.4

@@ -92,7 +92,8 @@ class App:
     async def _announce_new_list(self) -> None:
         await self._bus.publish(ResourcesListChanged())
         if self._handshake_session:  # clients of the handshake era do not listen on the bus
-            await self._handshake_session.send_resource_list_changed()
+            with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
+                await self._handshake_session.send_resource_list_changed()
 
     async def _answer(
         self, context: Context, live: LiveWiki, work: Callable[["Wiki"], Result], *, needs_index: bool

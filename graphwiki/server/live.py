@@ -128,7 +128,7 @@ class LiveWiki:
 
     def _note_progress(self, stage: str, done: int, total: int) -> None:
         self._progress = (stage, done, total)
-        if done < total:
+        if done < total and stage != "Embedding":
             self._failure = None  # a folder that was missing is now being read, so calls wait for it
 
 

@@ -15,9 +15,9 @@ from graphwiki.links.corpus import Corpus
 from graphwiki.memory import paused_collector
 from graphwiki.reading.files import read_text
 from graphwiki.reading.scan import Listing, rescan, scan
-from graphwiki.settings import DEFAULT_MODEL, load_settings
+from graphwiki.settings import DEFAULT_MODEL, Settings, load_settings
 from graphwiki.store.cache import Cache, is_worth_saving
-from graphwiki.store.catalog import Catalog, Progress, update_catalog
+from graphwiki.store.catalog import Catalog, Progress, Update, update_catalog
 from graphwiki.store.parsing import ParseFiles
 from graphwiki.store.snapshot import Snapshot
 from graphwiki.text import printable
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from graphwiki.search.semantic import Embeddings
     from graphwiki.store.indexing import Indexer
 
+_HOW_TO_POINT = "Give the folder with -w or WIKI_PATH, or try the illustration with --sample."
 _SAMPLE_CHARS = 12_000
 _log = logging.getLogger(__name__)
 
@@ -83,41 +84,43 @@ class Store:
     def _root(self) -> Path:
         return Path(os.path.realpath(self.folder))
 
-    def _read_folder(self, touched: Collection[str] | None = None) -> Snapshot:
-        root = self._root()
+    def _list(
+        self, root: Path, settings: Settings, before: Listing | None, touched: Collection[str] | None
+    ) -> Listing:
         if not root.is_dir():
             problem = "is a file, not a folder" if root.exists() else "does not exist"
             raise NoWikiError(f"The wiki folder {printable(str(self.folder))} {problem}. {_HOW_TO_POINT}")
-        settings = load_settings(root, self._overrides)
-        listed, self._listing = self._listing, None  # none is trusted after a failure
-        listing = (
-            scan(root, settings.exclude)
-            if touched is None or listed is None
-            else rescan(root, settings.exclude, listed, touched)
-        )
+        if touched is None or before is None:
+            listing = scan(root, settings.exclude)
+        else:
+            listing = rescan(root, settings.exclude, before, touched)
         if not listing.pages and not listing.unreadable:
             raise NoWikiError(
                 f"{printable(str(self.folder))} has no Markdown pages{_skipped(listing)}. {_HOW_TO_POINT}"
             )
-        site, reason = choose_site(root, sorted(listing.pages), partial(_start_of, root), settings.dialect)
-        parser = ParseFiles(root, site, settings.glossaries)
-        cache, key = Cache(root), (site, parser.glossaries)
+        return listing
 
-        is_first = self._catalog is None or parser != self._parser
-        before = _cached_catalog(cache, key) if is_first or self._catalog is None else self._catalog
-        update = update_catalog(
-            before,
-            None if is_first or not self._latest else self._latest.corpus.names,
-            listing,
-            parser,
-            self._progress,
-        )
-        catalog = self._catalog = update.catalog
-        self._parser = parser
+    def _update_catalog(self, listing: Listing, parser: ParseFiles, cache: Cache, key: object) -> Update:
+        before = self._catalog if parser == self._parser else None
+        is_first = before is None
+        names = self._latest.corpus.names if self._latest and not is_first else None
+        update = update_catalog(before or _cached_catalog(cache, key), names, listing, parser, self._progress)
+        self._catalog, self._parser = update.catalog, parser
         self._unsaved += update.changes
-        if is_worth_saving(self._unsaved, len(catalog.entries), is_first=is_first):
-            cache.publish("pages", key, catalog.save)
+        if is_worth_saving(self._unsaved, len(update.catalog.entries), is_first=is_first):
+            cache.publish("pages", key, update.catalog.save)
             self._unsaved = 0
+        return update
+
+    def _read_folder(self, touched: Collection[str] | None = None) -> Snapshot:
+        root = self._root()
+        before, self._listing = self._listing, None  # after a failure, the next scan is a whole one
+        settings = load_settings(root, self._overrides)
+        listing = self._list(root, settings, before, touched)
+        site, reason = choose_site(root, sorted(listing.pages), partial(_start_of, root), settings.dialect)
+        cache, key = Cache(root), (site, settings.glossaries)
+        update = self._update_catalog(listing, ParseFiles(root, site, settings.glossaries), cache, key)
+        catalog = update.catalog
 
         state = (catalog.version, settings, reason, update.unreadable, listing.skipped)
         if self._latest is None or self._latest.state != state:
@@ -177,9 +180,6 @@ def _embeddings(model: bool | str, cache: Cache) -> "Embeddings":
         return Embeddings(loaded, cache.folder())
     except OSError:
         return Embeddings(loaded, None)
-
-
-_HOW_TO_POINT = "Give the folder with -w or WIKI_PATH, or try the illustration with --sample."
 
 
 def _skipped(listing: Listing) -> str:
