@@ -84,7 +84,7 @@ def test_a_cache_that_cannot_be_written_is_worked_without(root, cache):
 
 
 def test_a_read_only_cache_still_serves(root, cache):
-    answer(root)
+    assert run("search", "word3", "-w", root).returncode == 0
     write_files(root, {"part3/page3.md": "word3 [x](../part4/page4.md)"})
     folders = [path for path in cache.rglob("*") if path.is_dir()]
     for folder in folders:
