@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 Row = TypeVar("Row")
 Level = Literal["error", "warning", "note"]
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 _ROWS_SHOWN = 30
 
 

@@ -13,7 +13,7 @@ from graphwiki.results import Hop, Rows
 
 _CHAINS = 3
 _MOST_HOPS = 10
-_CORRIDOR_WIDTH = 12
+_CORRIDOR_WIDTH = 48
 _AGAINST_THE_EDGE = 0.3
 _THROUGH_A_HUB = 0.15
 
@@ -63,9 +63,7 @@ def _walk_back(network: Network, start: list[str], layers: list[set[str]]) -> li
 
 
 def _narrowed(network: Network, nodes: set[str]) -> list[str]:
-    return heapq.nsmallest(
-        4 * _CORRIDOR_WIDTH, nodes, key=lambda node: (len(network.predecessors[node]), node)
-    )
+    return heapq.nsmallest(_CORRIDOR_WIDTH, nodes, key=lambda node: (len(network.predecessors[node]), node))
 
 
 def _steps(network: Network, layer: list[str], following: list[str]) -> Iterator[tuple[str, str, float]]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from graphwiki.results import Finding, Report, as_data
+from graphwiki.results import LEVELS, Finding, Report, as_data
 from graphwiki.text import counted, one_line, printable
 
 Paint = Callable[[str, str], str]
@@ -22,7 +22,7 @@ def explanation(finding: Finding) -> str:
 
 def summary(report: Report) -> str:
     levels = report.levels
-    counts = ", ".join(counted(levels[level], level) for level in ("error", "warning", "note"))
+    counts = ", ".join(counted(levels[level], level) for level in LEVELS)
     links = f"{counted(report.links_checked, 'link')} checked, {report.links_unchecked:,} unchecked"
     return f"{counts} in {counted(report.pages, 'page')}; {links}."
 
@@ -49,7 +49,7 @@ def as_dictionary(report: Report) -> dict[str, object]:
     return {
         "findings": as_data(report),
         "counts": report.counts,
-        "levels": {level: report.levels[level] for level in ("error", "warning", "note")},
+        "levels": {level: report.levels[level] for level in LEVELS},
         "pages": report.pages,
         "links_checked": report.links_checked,
         "links_unchecked": report.links_unchecked,

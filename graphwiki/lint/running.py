@@ -8,10 +8,8 @@ from graphwiki.lint.rules import RULES
 from graphwiki.lint.subject import Subject
 from graphwiki.model import is_under
 from graphwiki.reading.scan import path_patterns
-from graphwiki.results import Finding, Level, Report
+from graphwiki.results import LEVELS, Finding, Level, Report
 from graphwiki.suggest import nearest
-
-_LEVELS = ("error", "warning", "note")
 
 
 def lint(corpus: Corpus, rules: Iterable[str], under: str, *, notes: bool) -> Report:
@@ -44,7 +42,7 @@ def lint(corpus: Corpus, rules: Iterable[str], under: str, *, notes: bool) -> Re
             findings += [Finding(name, level, *fault) for fault in faults]
         else:
             hidden += len(faults)
-    findings.sort(key=lambda finding: (finding.path, finding.line, _LEVELS.index(finding.level)))
+    findings.sort(key=lambda finding: (finding.path, finding.line, LEVELS.index(finding.level)))
     return Report(findings, len(subject.paths), subject.links.checked, subject.links.unchecked, hidden)
 
 

@@ -30,8 +30,12 @@ def _footer(document: Document) -> str:
     return "\n".join(["\n---\n## Related pages", *lines]) if lines else ""
 
 
+def _with_footer(text: str, document: Document) -> str:
+    return (text.removesuffix("\n") + "\n" + _footer(document)).rstrip("\n")
+
+
 def whole_page(document: Document) -> str:
-    return (document.text.removesuffix("\n") + "\n" + _footer(document)).rstrip("\n")
+    return _with_footer(document.text, document)
 
 
 def page(document: Document, offset: int) -> str:
@@ -43,9 +47,7 @@ def page(document: Document, offset: int) -> str:
     part = cut(document.text[offset:], limits.REPLY_BYTES - 2 * _FOOTER_BYTES)
     end = offset + len(part)
     if end == len(document.text):
-        return (part.removesuffix("\n") + "\n" + _footer(document)).rstrip(
-            "\n"
-        ) or f"{document.path} is empty."
+        return _with_footer(part, document) or f"{document.path} is empty."
     following = call("get_wiki_page", path=document.path, heading=document.heading, offset=end)
     headings = (
         "; ".join(taken(document.headings, _FOOTER_BYTES)) if not offset and not document.heading else ""
