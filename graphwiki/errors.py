@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from graphwiki.text import inline
+
 
 class GraphwikiError(Exception):
     """Base of every error that graphwiki raises on purpose."""
@@ -12,7 +14,7 @@ class GraphwikiError(Exception):
         self.suggestions = list(suggestions)
         if self.suggestions:
             message += f" Did you mean: {', '.join(self.suggestions)}?"
-        super().__init__(message)
+        super().__init__(inline(message))
 
 
 class NoWikiError(GraphwikiError):
@@ -29,6 +31,10 @@ class BadRequestError(GraphwikiError, ValueError):
 
 class UnreadableError(GraphwikiError):
     """A file cannot be served."""
+
+
+class LockedError(UnreadableError):
+    """Another program, such as an editor or a virus scanner, holds a file for the moment."""
 
 
 class DamagedCacheError(GraphwikiError):

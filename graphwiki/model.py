@@ -173,11 +173,16 @@ class Page(Record, frozen=True):
     """Kept as ids of the graph, which then needs no strings of its own for them."""
     routes: tuple[str, ...]
     """Its URL below the site's base, then the URLs that redirect to it. Empty outside the site."""
-    is_draft: bool
+    is_unpublished: bool
+    """Its site leaves it out, as a draft or by a rule."""
     is_link_list: bool
     terms: tuple[Term, ...]
     problems: tuple[Problem, ...]
     """What is wrong with its frontmatter."""
+    misread: Problem | None
+    """Where the file first fails to be UTF-8."""
+    changes_later: bool
+    """It is due to be published or to expire, so it has to be read again though nothing touches it."""
 
     @property
     def headings(self) -> tuple[str, ...]:
@@ -189,5 +194,9 @@ class Page(Record, frozen=True):
         return folder_of(self.path)
 
     @property
+    def marks(self) -> tuple[str, ...]:
+        return ("unpublished",) * self.is_unpublished + ("not UTF-8, so read in part",) * bool(self.misread)
+
+    @property
     def ranks_last(self) -> bool:
-        return self.is_draft or is_housekeeping(self.path)
+        return self.is_unpublished or is_housekeeping(self.path)

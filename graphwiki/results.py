@@ -9,6 +9,8 @@ from typing import Any, Literal, TypeVar
 Row = TypeVar("Row")
 Level = Literal["error", "warning", "note"]
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+Marks = tuple[str, ...]
+"""What a reader should know of the page that a result comes from, such as that it is unpublished."""
 _ROWS_SHOWN = 30
 
 
@@ -40,7 +42,7 @@ class Rows(list[Row]):
         shown: list[Any] = self[:_ROWS_SHOWN]
         if not shown:
             return "<p>None.</p>"
-        names = [field.name for field in fields(shown[0]) if any(getattr(row, field.name) for row in shown)]
+        names = [each.name for each in fields(shown[0]) if any(getattr(row, each.name) for row in shown)]
         table = html_table(names, ([getattr(row, name) for name in names] for row in shown))
         return table + (f"<p>{len(shown)} of {self.total:,}</p>" if self.total > len(shown) else "")
 
@@ -53,6 +55,7 @@ class PageInfo:
     tags: tuple[str, ...]
     summary: str
     url: str
+    marks: Marks
 
 
 class Section(Rows[PageInfo]):
@@ -89,6 +92,7 @@ class Hit:
     url: str
     via: str | None
     """The better hit through whose edge this one was reached, if the graph brought it in."""
+    marks: Marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +107,7 @@ class Definition:
     match: Literal["exact", "abbreviation", "partial"]
     also: tuple[str, ...]
     """Other entries that fit the name."""
+    marks: Marks
 
 
 class Matches(Rows[Row]):
@@ -133,6 +138,7 @@ class Extract:
     url: str
     via: str | None
     is_cut: bool
+    marks: Marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +152,7 @@ class Example:
     included_from: str
     """Where a site generator fetches the code. `code` is then empty."""
     url: str
+    marks: Marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +164,7 @@ class Relation:
     why: str
     heading: str
     sentence: str
+    marks: Marks
 
 
 class Relations(Rows[Relation]):
@@ -175,6 +183,8 @@ class Hop:
     """The edge runs from `target` to `source`, and the sentence is in `target`."""
     heading: str
     sentence: str
+    marks: Marks
+    """Those of the page that the sentence is in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,6 +235,7 @@ class Info:
     tags: Mapping[str, int]
     skipped: Mapping[str, str]
     unreadable: Mapping[str, str]
+    unused_excludes: tuple[str, ...]
 
 
 def as_data(result: Any) -> Any:

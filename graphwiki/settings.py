@@ -1,19 +1,21 @@
 """Where the wiki is, and its `graphwiki.toml`."""
 
+import logging
 import os
 import re
 import tomllib
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from graphwiki.errors import BadRequestError
+from graphwiki.errors import BadRequestError, UnreadableError
+from graphwiki.files import decoded, read_bytes
 from graphwiki.model import joined
 from graphwiki.suggest import nearest
-from graphwiki.text import printable
+from graphwiki.text import one_line, printable
 
 SETTINGS_FILE = "graphwiki.toml"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -23,6 +25,7 @@ LANGUAGES = {
     "pt": "portuguese", "ro": "romanian", "ru": "russian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
     "ja": "japanese", "ko": "korean", "zh": "chinese", "none": "none",
 }  # fmt: skip
+_OWN_VARIABLE = re.compile(r"(?m)^[ \t]*+(?:export )?(WIKI_PATH|DEBUG|GRAPHWIKI_\w++)[ \t]*+=")
 
 
 class LintSettings(Struct, frozen=True):
@@ -39,6 +42,7 @@ class Settings(Struct, frozen=True):
     dialect: str = ""
     language: str = "english"
     exclude: tuple[str, ...] = ()
+    serve_unpublished: bool = False
     glossary: str | tuple[str, ...] = ()
     synonyms: dict[str, str | tuple[str, ...]] = {}
     lint: LintSettings = LintSettings()
@@ -59,7 +63,9 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
         BadRequestError: The file or a value is not valid.
     """
     given = {key: value for key, value in overrides.items() if value is not None}
-    values = {**_read_settings_file(root), **given}
+    written = _read_settings_file(root)
+    _refuse_misplaced_settings(written)
+    values = {**written, **given}
     _refuse_unknown_keys(values, Settings)
     if isinstance(values.get("lint"), dict):
         _refuse_unknown_keys(values["lint"], LintSettings)
@@ -73,10 +79,15 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
         raise BadRequestError(f"Unknown language {language!r}. Known: {', '.join(LANGUAGES.values())}.")
     return msgspec.structs.replace(
         settings,
-        name=settings.name or printable(root.name),
+        name=settings.name or one_line(printable(folder_name(root))),
         language=language,
         base_url=checked_base_url(settings.base_url),
     )
+
+
+def folder_name(root: PurePath) -> str:
+    """The top of a drive or a share has no name of its own."""
+    return root.name or root.drive.rpartition("\\")[2] or str(root)
 
 
 def checked_base_url(url: str) -> str:
@@ -85,9 +96,15 @@ def checked_base_url(url: str) -> str:
     return url.rstrip("/")
 
 
+def line_in_settings(root: Path, value: str) -> int:
+    """Where a value is written in the settings file. The first line if it was given otherwise."""
+    text = _read_text(root / SETTINGS_FILE) if os.path.isfile(root / SETTINGS_FILE) else ""
+    return text.count("\n", 0, max(text.replace("\\\\", "\\").find(value), 0)) + 1
+
+
 def _read_settings_file(root: Path) -> dict[str, Any]:
     file = root / SETTINGS_FILE
-    if not os.path.isfile(file):
+    if not os.path.lexists(file):
         return {}
     text = _read_text(file)
     try:
@@ -100,14 +117,25 @@ def _read_settings_file(root: Path) -> dict[str, Any]:
 
 def _read_text(file: Path) -> str:
     try:
-        text = file.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadRequestError(f"{file} is not UTF-8. Save it as UTF-8.") from error
-    except OSError as error:
-        raise BadRequestError(f"Cannot read {file}: {error.strerror}.") from error
-    if "\0" in text:
-        raise BadRequestError(f"{file} holds NUL bytes, as UTF-16 does. Save it as UTF-8.")
+        text, bad_line, _ = decoded(read_bytes(file))
+    except (UnreadableError, FileNotFoundError) as error:
+        raise BadRequestError(f"Cannot read {file}. {error}") from error
+    if bad_line:
+        raise BadRequestError(f"{file} is not UTF-8, on line {bad_line}. Save it as UTF-8.")
     return text
+
+
+def _refuse_misplaced_settings(table: Mapping[str, Any], header: str = "") -> None:
+    """In TOML, a line added at the end of the file belongs to the last table, where it would do nothing."""
+    for key, value in table.items():
+        if header and key in Settings.__struct_fields__:
+            advice = f' To mean the word, write "{key.title()}".' if header == "synonyms" else ""
+            raise BadRequestError(
+                f"In {SETTINGS_FILE}, the setting {key!r} stands under [{header}], which makes it part of "
+                f"that table. Move it above the first [table].{advice}"
+            )
+        if isinstance(value, dict) and header.count(".") < 2:
+            _refuse_misplaced_settings(value, f"{header}.{key}".lstrip("."))
 
 
 def _refuse_unknown_keys(values: Mapping[str, Any], shape: type[Struct]) -> None:
@@ -118,22 +146,40 @@ def _refuse_unknown_keys(values: Mapping[str, Any], shape: type[Struct]) -> None
 
 
 def load_dotenv() -> None:
-    """Let `.env` in the working directory supply graphwiki's variables, and no others."""
-    if not os.path.isfile(".env"):
+    """Let `.env` in the working directory supply graphwiki's variables. It may be another project's."""
+    try:
+        text = decoded(read_bytes(".env")).text if os.path.isfile(".env") else ""
+    except (UnreadableError, FileNotFoundError):
         return
-    from io import StringIO
+    if own_lines := _OWN_VARIABLE.findall(text):
+        from io import StringIO
 
-    from dotenv import dotenv_values
+        from dotenv import dotenv_values
 
-    for name, value in dotenv_values(stream=StringIO(_read_text(Path(".env")))).items():
-        if value and (name in ("WIKI_PATH", "DEBUG") or name.startswith("GRAPHWIKI_")):
-            if not value.isprintable():
-                raise BadRequestError(f"{name} in .env has a backslash escape. Remove its double quotes.")
-            os.environ.setdefault(name, value)
+        # The other lines may define what these refer to, but their faults are not worth a warning.
+        logging.getLogger("dotenv.main").disabled = True
+        values = dotenv_values(stream=StringIO(text))
+        for name in own_lines:
+            if value := values.get(name):
+                os.environ.setdefault(name, value)
+
+
+def variable(name: str) -> str:
+    """An environment variable that holds a path.
+
+    Raises:
+        BadRequestError: `.env` has spoilt it.
+    """
+    value = os.environ.get(name, "")
+    if re.search("[\0-\x1f]", value):
+        raise BadRequestError(f"{name} in .env has a backslash escape. Remove its double quotes.")
+    if "\ufffd" in value:
+        raise BadRequestError(f"{name} in .env is not UTF-8. Save the file as UTF-8.")
+    return value
 
 
 def default_folder() -> Path:
-    return Path(os.environ.get("WIKI_PATH") or "wiki")
+    return Path(variable("WIKI_PATH") or "wiki")
 
 
 def sample_folder() -> Path:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from jellyfish import levenshtein_distance
+from jellyfish import damerau_levenshtein_distance
 
 from graphwiki.text import loose
 
@@ -51,7 +51,7 @@ class Suggester:
             {key for end in ends for key in self._by_ends.get(end, ())} if self._by_ends else self._values
         ):
             if abs(len(key) - len(wanted)) <= reach and len(letters.symmetric_difference(key)) <= 2 * reach:
-                distance = levenshtein_distance(wanted, key)
+                distance = damerau_levenshtein_distance(wanted, key)  # a swap is one slip
                 if distance <= reach and distance < len(wanted):
                     yield distance, key
 

@@ -15,7 +15,8 @@ _SENTENCE_END = re.compile(
 )
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
-CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_NOT_INLINE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 def composed(text: str) -> str:
@@ -67,6 +68,25 @@ def around(text: str, position: int, limit: int) -> str:
 def printable(text: str) -> str:
     """Text that cannot steer a terminal or break a UTF-8 stream."""
     return CONTROL.sub("\ufffd", text)
+
+
+def inline(text: str) -> str:
+    """A name that stays on its line. Its odd characters are percent-encoded, so it can still be looked up."""
+    return _NOT_INLINE.sub(lambda odd: "".join(f"%{byte:02X}" for byte in odd[0].encode()), text)
+
+
+def is_abbreviation(name: str) -> bool:
+    """Such a name is meant only in capitals, since `CAN` is not `can`."""
+    return name.isupper() and " " not in name
+
+
+def singulars(name: str) -> list[str]:
+    """What an English plural can be the plural of. `HTTPS` is none."""
+    return [
+        name[: match.start()] + ending
+        for pattern, ending in (("(?<!s)s$", ""), ("(?:(?<=[sxzo])|(?<=[cs]h))es$", ""), ("ies$", "y"))
+        if (match := re.search(pattern, name))
+    ]
 
 
 def encodable(text: str) -> str:

@@ -1,7 +1,7 @@
 """`Wiki`: the whole public API, over one snapshot of a folder."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import wraps
 from pathlib import Path
@@ -11,7 +11,7 @@ from graphwiki import limits
 from graphwiki.errors import BadRequestError, DamagedCacheError, NotFoundError
 from graphwiki.links.corpus import Corpus
 from graphwiki.links.documents import read_document
-from graphwiki.links.lookup import checked, find_page, find_place, find_section
+from graphwiki.links.lookup import checked, find_page, find_place, find_section, paths_meant
 from graphwiki.model import is_housekeeping
 from graphwiki.querylog import QueryLog
 from graphwiki.results import (
@@ -105,11 +105,14 @@ class Wiki:
         """The bundled illustration of a warehouse system's wiki."""
         return cls.open(sample_folder(), **options)
 
-    def refresh(self, touched: Collection[str] | None = None) -> "Wiki":
+    def refresh(self, paths: Iterable[str | os.PathLike[str]] | None = None) -> "Wiki":
         """The wiki as it is on disk now: this very object if nothing has changed.
 
-        A caller that knows every path that was touched can give them, and spare a scan of the folder.
+        A caller that knows every file and folder that was touched can give them, and spare a scan.
         """
+        if isinstance(paths, str | os.PathLike):
+            paths = [paths]
+        touched = None if paths is None else {each for path in paths for each in paths_meant(self.root, path)}
         snapshot = self._store.snapshot(touched)
         if snapshot is self._snapshot:
             return self
@@ -134,6 +137,20 @@ class Wiki:
     @property
     def name(self) -> str:
         return self._corpus.settings.name
+
+    @property
+    def locked_pages(self) -> frozenset[str]:
+        """Those that another program held when they were to be read. A refresh tries them again."""
+        return self._corpus.locked
+
+    def marks(self, path: str) -> tuple[str, ...]:
+        """What a reader should know of the page at this path, such as that it is unpublished."""
+        return self._corpus.marks(path)
+
+    @property
+    def unread_note(self) -> str:
+        """Names the pages that could not be read in full, if there are any."""
+        return self._corpus.unread_note
 
     @property
     def root(self) -> Path:

@@ -16,6 +16,7 @@ settings.load_profile("seeded")
 def _clean_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRAPHWIKI_CACHE_DIR", str(tmp_path_factory.mktemp("shared-cache")))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("no-global-gitignore")))
         for name in ("WIKI_PATH", "DEBUG", "GRAPHWIKI_TOKEN"):
             patch.delenv(name, raising=False)
         yield

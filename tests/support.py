@@ -1,11 +1,15 @@
 """Real files, real processes and a real client, for the tests to drive."""
 
+import json
+import os
+import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
@@ -14,6 +18,10 @@ SAMPLE = REPOSITORY / "wiki"
 GRAPHWIKI = [sys.executable, "-m", "graphwiki"]
 ERAS = ["legacy", "auto"]
 DEADLINE_SECONDS = 60
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, pipes, signals or odd file names")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 
 def write_files(root, files):
@@ -26,6 +34,46 @@ def write_files(root, files):
 def run(*arguments, **options):
     command = [*GRAPHWIKI, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    return subprocess.run(
+        ["git", "-C", folder, *identity, *arguments], check=True, capture_output=True
+    ).stdout
+
+
+@contextmanager
+def listening(*arguments, **env):
+    """The URL of a server over HTTP."""
+    command = [*GRAPHWIKI, "serve", *arguments, "--http", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", env=os.environ | env) as server:
+        try:
+            yield server.stderr.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def locked(file):
+    """As an editor or a virus scanner holds a file. Other systems have no such locks, so there it is mimed."""
+    if os.name == "nt":
+        import win32file
+
+        with closing(
+            win32file.CreateFile(str(file), win32file.GENERIC_READ, 0, None, win32file.OPEN_EXISTING, 0, None)
+        ):
+            yield
+        return
+
+    def refusing(name, *rest, real=os.open, **options):
+        if os.path.basename(name) == file.name:
+            raise PermissionError(13, "In use by another process")
+        return real(name, *rest, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "open", refusing)
+        yield
 
 
 def eventually(condition):
@@ -67,7 +115,7 @@ class Session:
         return result.content[0].text
 
     def read(self, uri):
-        return self.portal.call(self.client.read_resource, uri).contents[0].text
+        return "".join(part.text for part in self.portal.call(self.client.read_resource, uri).contents)
 
     def tools(self):
         return self.portal.call(self.client.list_tools).tools
@@ -79,6 +127,23 @@ class Session:
             listed += result.resources
             if not (cursor := result.next_cursor):
                 return listed
+
+
+class RawServer(subprocess.Popen):
+    """A stdio server, for what a real client would hide: its streams, signals and exit code."""
+
+    def __init__(self, *arguments, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        super().__init__([*GRAPHWIKI, "serve", *arguments], encoding="utf-8", **pipes, **options)
+        client = {"name": "test", "version": "0"}
+        self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+
+    def ask(self, method, /, **params):
+        request = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
+        print(json.dumps(request), file=self.stdin, flush=True)
+        reply = json.loads(self.stdout.readline())
+        assert reply["id"] == method
+        return reply["result"]
 
 
 @contextmanager

@@ -1,16 +1,12 @@
 """Bad arguments and bad files get a clear message, and everything else is still served."""
 
-import json
 import os
-import subprocess
 import sys
 
 import pytest
 
 from graphwiki import BadRequestError, NotFoundError, NoWikiError, Wiki
-from tests.support import GRAPHWIKI, paths, write_files
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symlinks and named pipes")
+from tests.support import RawServer, paths, posix_only, write_files
 
 
 @pytest.mark.parametrize(
@@ -39,7 +35,6 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symlinks and name
         ("find_code_examples", {"query": "x", "language": "cobol"}, "The wiki's languages: "),
         ("find_path", {"source": "Putaway", "target": "concepts/putaway.md"}, "two different"),
         ("lint_wiki", {"rule": "orphans"}, "Did you mean: orphan"),
-        ("search", {}, "Unknown tool"),
     ],
 )
 def test_a_bad_call_says_what_is_wrong(served_sample, tool, arguments, message):
@@ -57,18 +52,13 @@ def test_a_missing_or_empty_folder_is_never_replaced_by_the_sample(serve, tmp_pa
 
 
 def test_unreadable_pages_are_named_and_the_rest_is_served(serve, make_wiki):
-    files = {
-        "good.md": "# Good\n\nsaffron [x](latin.md)\n",
-        "latin.md": "# A\n\ncafé".encode("cp1252"),
-        "wide.md": "# B".encode("utf-16-le"),
-    }
+    files = {"good.md": "# Good\n\nsaffron [x](wide.md)\n", "wide.md": "# B".encode("utf-16-le")}
     session = serve(make_wiki(files | {"front.md": "---\ntitle: A: b\n---\nsaffron\n"}))
     reply = session.call("search_wiki", query="saffron")
-    assert all(text in reply for text in ("good.md", "**A: b**", "2 pages could not be read"))
-    assert "not UTF-8 (byte 0xe9 on line 3)" in session.failure("get_wiki_page", path="latin.md")
-    assert "2 pages could not be read" in session.failure("get_wiki_page", path="gone.md")
+    assert all(text in reply for text in ("good.md", "**A: b**", "1 page could not be read in full: wide.md"))
+    assert "full of NUL bytes" in session.failure("get_wiki_page", path="wide.md")
     report = session.call("lint_wiki")
-    assert all(text in report for text in ("unreadable 2", "UTF-16", "front.md:2: warning [frontmatter]"))
+    assert all(text in report for text in ("unreadable 1", "UTF-16", "front.md:2: warning [frontmatter]"))
     assert "broken-link" not in report
 
 
@@ -108,28 +98,22 @@ def test_nothing_outside_the_root_is_served(make_wiki, tmp_path):
         wiki.page("sub/secret.md")
 
 
-def test_excluded_and_ignored_pages_are_left_out(open_wiki):
-    files = {
-        "graphwiki.toml": 'exclude = ["raw/"]',
-        ".gitignore": "*.tmp.md\n",
-        "sub/.gitignore": "!keep.tmp.md\n",
-    }
-    wiki = open_wiki(files | dict.fromkeys(["a.md", "raw/b.md", "c.tmp.md", "sub/keep.tmp.md"], "text"))
-    assert paths(wiki.pages()) == ["a.md", "sub/keep.tmp.md"]
-    assert wiki.info().skipped == {"raw": "matches exclude", "c.tmp.md": "matches .gitignore"}
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ('exclud = ["x"]', "Did you mean: exclude"),
         ("[lint]\nlevel = {}", "Did you mean: levels"),
+        ('[synonyms]\na = ["b"]\nexclude = ["hr/"]', r"'exclude' stands under \[synonyms\]"),
+        ('[lint]\nexclude = ["hr/"]', "Move it above the first"),
+        ('[lint.ignore]\nall = ["a"]\nexclude = ["hr/"]', r"under \[lint.ignore\]"),
+        ('exclude = ["hr\\team"]', "backslash escape"),
+        ('exclude = ["hr[1/"]', "Close its brackets"),
         ("name = 5", "Expected `str`"),
         ("name = ", "not valid TOML"),
         ('dialect = "jekyll"', "Known: mkdocs"),
         ('language = "klingon"', "Unknown language"),
         ('base_url = "example.com"', "https://host/path"),
-        ('name = "é"'.encode("utf-16"), "not UTF-8"),
+        ('name = "é"'.encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_bad_setting_is_refused(open_wiki, settings, message):
@@ -138,26 +122,8 @@ def test_a_bad_setting_is_refused(open_wiki, settings, message):
 
 
 def test_stdout_carries_only_the_protocol_even_when_debugging():
-    hello = {
-        "protocolVersion": "2025-06-18",
-        "capabilities": {},
-        "clientInfo": {"name": "test", "version": "0"},
-    }
-    requests = [
-        ("initialize", hello),
-        ("tools/call", {"name": "search_wiki", "arguments": {"query": "putaway"}}),
-    ]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(
-        [*GRAPHWIKI, "serve", "--sample"], env=os.environ | {"DEBUG": "true"}, encoding="utf-8", **pipes
-    ) as server:
-        for number, (method, params) in enumerate(requests):
-            print(
-                json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params}),
-                file=server.stdin,
-                flush=True,
-            )
-            assert json.loads(server.stdout.readline())["id"] == number
+    with RawServer("--sample", env=os.environ | {"DEBUG": "true"}) as server:
+        server.ask("tools/call", name="search_wiki", arguments={"query": "putaway"})
         rest, log = server.communicate(timeout=30)
     assert (rest, server.returncode) == ("", 0)
     assert "Read 40 pages" in log

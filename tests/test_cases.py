@@ -17,6 +17,7 @@ CASES = (
 WAYS_TO_SAVE = {
     "as written": lambda text: text,
     "with a BOM and CRLF": lambda text: "\ufeff" + text.removeprefix("\ufeff").replace("\n", "\r\n"),
+    "as PowerShell's UTF-16": lambda text: text.removeprefix("\ufeff").replace("\n", "\r\n").encode("utf-16"),
 }
 
 

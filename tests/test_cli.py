@@ -3,11 +3,13 @@
 import json
 import os
 import subprocess
+from urllib.parse import quote
 
+import networkx as nx
 import pytest
 
 from graphwiki.cli import commands
-from tests.support import GRAPHWIKI, numbered_pages, run, write_files
+from tests.support import GRAPHWIKI, numbered_pages, posix_only, run, write_files
 
 ASKING = [
     (["search", "putaway", "errors"], "operations/troubleshooting.md"),
@@ -66,6 +68,49 @@ def test_the_folder_is_the_argument_then_the_environment_then_dotenv_then_wiki(t
         "variable",
         "argument",
     ]
+
+
+@pytest.mark.parametrize(
+    "content", [b"NAME=caf\xe9\n", b"\0\0\1", b'A="unclosed\nDEBUG=no', b'WIKI_PATH="C:\\new"']
+)
+def test_another_projects_dotenv_stops_nothing(tmp_path, content):
+    result = run("list", "--sample", cwd=write_files(tmp_path, {".env": content}))
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_the_quote_that_powershell_leaves_after_a_folder_is_dropped(make_wiki):
+    assert "a.md" in run("list", "-w", f'{make_wiki({"a.md": "x"})}"').stdout
+
+
+@posix_only
+@pytest.mark.parametrize("odd", ["\n", "\r", "\u2028", "\x85", "\uffff"])
+def test_odd_names_and_headings_break_no_line_and_no_graphml(make_wiki, odd):
+    name = f"x{odd}::forged"
+    page = "---\ntitle: Saffron\n---\n## A \uffff\x0b b\n\nsaffron [x](../a.md) [[gone]]\n\n```sh\nsaffron\n```\n"
+    root = make_wiki(
+        {f"{name}/{name}.md": page, "::forged.md": "[[gone]]", "a.md": "On saffron.", f"{name}.md": b"\0"}
+    )
+    asked = [[command, "saffron"] for command in ("search", "context", "examples", "related")]
+    for arguments in (
+        *asked,
+        ["path", "a.md", "Saffron"],
+        ["list"],
+        ["info"],
+        ["lint", "--notes"],
+        ["lint", "--format", "github"],
+    ):
+        result = run(*arguments, "-w", ".", cwd=root)
+        assert quote(odd) in result.stdout
+        assert not [line for line in result.stdout.splitlines() if line.startswith("::forged")]
+    assert (
+        len(
+            nx.parse_graphml(
+                run("export", "--format", "graphml", "--kind", "page,heading", "-w", root).stdout
+            )
+        )
+        == 4
+    )
+    assert "saffron" in run("read", f"x{quote(odd)}::forged/x{quote(odd)}::forged.md", "-w", root).stdout
 
 
 def test_a_windows_path_in_double_quotes_is_explained(tmp_path):

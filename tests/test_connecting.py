@@ -3,15 +3,14 @@
 import http.client
 import json
 import os
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 from mcp import MCPError, StdioServerParameters
 
-from tests.support import ERAS, GRAPHWIKI, connected, run, write_files
+from tests.support import ERAS, connected, listening, run, write_files
 
 TOKEN = "a-token-for-this-test"
 SEARCH = {
@@ -35,6 +34,30 @@ def test_each_printed_entry_starts_the_server_from_anywhere(client, tmp_path):
     )
     with connected(server) as session:
         assert "https://example.com/a.md" in session.call("search_docs", query="saffron")
+
+
+def test_an_entry_is_ascii_and_the_add_command_keeps_the_environment(tmp_path, cache):
+    root = write_files(tmp_path / "almacén", {"a.md": "x"})
+    printed = run("config", "claude-code", "-w", root)
+    assert printed.stdout.isascii()
+    assert json.loads(printed.stdout)["mcpServers"]["wiki"]["args"][-1] == str(root)
+    assert f"claude mcp add wiki --env GRAPHWIKI_CACHE_DIR={cache} -- " in printed.stderr
+
+
+def test_claude_desktops_file_is_that_of_the_install_on_this_machine(tmp_path):
+    env = os.environ | {"LOCALAPPDATA": str(tmp_path / "Local"), "APPDATA": str(tmp_path / "Roaming")}
+    package, file = tmp_path / "Local/Packages/Claude_abc123", "Claude/claude_desktop_config.json"
+    assert str(tmp_path / "Roaming" / file) in run("config", "claude-desktop", "--sample", env=env).stderr
+    package.mkdir(parents=True)
+    assert (
+        str(package / "LocalCache/Roaming" / file)
+        in run("config", "claude-desktop", "--sample", env=env).stderr
+    )
+
+
+def test_a_host_name_needs_a_token_on_loopback_too():
+    result = run("serve", "--sample", "--http", "--port", "0", "--allow-host", "wiki.test")
+    assert (result.returncode, "GRAPHWIKI_TOKEN" in result.stderr) == (2, True)
 
 
 def test_several_wikis_stay_apart(serve, tmp_path):
@@ -64,25 +87,15 @@ def test_several_wikis_need_names():
     assert "a name of its own" in run("serve", "-w", "one", "-w", "two").stderr
 
 
-@contextmanager
-def listening(*arguments, **env):
-    command = [*GRAPHWIKI, "serve", "--sample", "--http", "--port", "0", *arguments]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", env=os.environ | env) as server:
-        try:
-            yield server.stderr.readline().split()[-1]
-        finally:
-            server.terminate()
-
-
 @pytest.fixture(scope="module")
 def open_url():
-    with listening() as url:
+    with listening("--sample") as url:
         yield url
 
 
 @pytest.fixture(scope="module")
 def guarded_url():
-    with listening("--allow-host", "wiki.test", GRAPHWIKI_TOKEN=TOKEN) as url:
+    with listening("--sample", "--allow-host", "wiki.test", GRAPHWIKI_TOKEN=TOKEN) as url:
         yield url
 
 

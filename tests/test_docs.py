@@ -44,7 +44,7 @@ def test_python_examples_run(code):
 
 @pytest.mark.parametrize("settings", examples("toml"))
 def test_settings_are_accepted(settings, open_wiki):
-    assert not open_wiki({"graphwiki.toml": settings, "index.md": "[x](index.md)"}).lint()
+    assert not open_wiki({"graphwiki.toml": settings, "index.md": "[x](index.md)"}).lint().levels["error"]
 
 
 @pytest.mark.parametrize(

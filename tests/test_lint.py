@@ -19,7 +19,8 @@ FAULTY = {
     "a/Notes.md": "# Notes\n",
     "b/Notes.md": "# Notes\n\n[x](../soup.md)\n",
     "glossary.md": "## Starter\nA culture.\n## Lame\nA blade.\n",
-    "old.md": b"\xff",
+    "old.md": b"\0",
+    "graphwiki.toml": 'exclude = ["gone/"]',
     "_log.md": "[x](basics/stock.md)\n",
 }
 
@@ -42,6 +43,7 @@ def test_every_rule_finds_its_fault(open_wiki):
             ("glossary.md:1", "warning", "index-only", None),
             ("glossary.md:1", "note", "dead-end", None),
             ("glossary.md:3", "note", "unused-term", None),
+            ("graphwiki.toml:1", "warning", "unused-exclude", None),
             ("old.md:1", "error", "unreadable", None),
             ("soup.md:3", "error", "broken-link", "basics/stock.md"),
             ("soup.md:4", "error", "broken-link", "bread.md"),

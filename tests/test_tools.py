@@ -1,6 +1,7 @@
 """The tools and resources, through a real client."""
 
 import json
+import os
 import re
 
 import pytest
@@ -115,10 +116,43 @@ def test_every_page_is_a_resource(served_sample):
 @pytest.mark.parametrize(
     "uri", ["wiki://page/gone.md", "wiki://page/../README.md", "https://example.com/x", "Putaway"]
 )
-def test_an_unknown_resource_is_invalid_params(served_sample, uri):
+def test_an_unknown_resource_gets_its_eras_error(served_sample, uri):
     with pytest.raises(MCPError) as raised:
         served_sample.read(uri)
+    assert raised.value.code == (-32602 if served_sample.client.protocol_version >= "2026" else -32002)
+
+
+def test_an_unknown_tool_is_a_protocol_error(served_sample):
+    with pytest.raises(MCPError, match="The tools: search_wiki") as raised:
+        served_sample.result("search")
     assert raised.value.code == -32602
+
+
+def test_only_what_is_served_is_declared(served_sample):
+    offered = served_sample.client.server_capabilities
+    assert offered.resources.list_changed
+    assert not any([offered.resources.subscribe, offered.tools.list_changed, offered.prompts.list_changed])
+
+
+def test_the_search_tool_says_what_the_wiki_covers(served_sample, serve, make_wiki):
+    description = served_sample.tools()[0].description
+    assert all(text in description for text in ("Sample WMS wiki", "invented", "concepts, modules"))
+    assert len(description) <= 2_048
+    flat = serve(make_wiki({"index.md": "# Bakery\n\nHow we bake bread.", "rye.md": "# Rye loaves"}))
+    assert "Bakery: How we bake bread. Its pages: Bakery, Rye loaves." in flat.tools()[0].description
+
+
+def test_every_completion_can_be_read(serve, make_wiki):
+    names = ["C.md", "C#.md", "C#/F#.md", "a b.md", "a%20b.md", "100%.md", "c++ & (d).md", "倉庫.md"]
+    names += [] if os.name == "nt" else ["why?.md", "a\nb.md", "a\\b.md"]
+    session = serve(make_wiki({name: repr(name) for name in names}))
+    reference = ResourceTemplateReference(uri="wiki://page/{+path}")
+    offered = session.portal.call(session.client.complete, reference, {"name": "path", "value": ""})
+    assert sorted(session.read(f"wiki://page/{path}") for path in offered.completion.values) == sorted(
+        map(repr, names)
+    )
+    assert sorted(session.read(each.uri) for each in session.resources()[2:]) == sorted(map(repr, names))
+    assert session.read("wiki://page/C#.md") == "'C#.md'"
 
 
 def test_a_sites_pages_are_cited_and_read_by_their_public_urls(serve, make_wiki):
@@ -140,7 +174,8 @@ def test_a_sites_pages_are_cited_and_read_by_their_public_urls(serve, make_wiki)
         "https://example.com/docs/guides/edges",
         "wiki://page/_old.md",
     ]
-    assert [session.read(result["url"]) for result in results] == list(pages.values())
+    assert [session.read(result["url"]) for result in results[:2]] == list(pages.values())[:2]
+    assert session.read(results[2]["url"]) == "# Custom nodes\n[_old.md; unpublished]"
     assert session.call("get_wiki_page", path="https://example.com/docs/guides/edges/#edges").startswith(
         "# Edges"
     )

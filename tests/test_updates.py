@@ -2,12 +2,14 @@
 
 import os
 import random
+from pathlib import Path
 
 import pytest
 
-from graphwiki import NotFoundError, Wiki
+from graphwiki import BadRequestError, NotFoundError, Wiki
+from graphwiki.reading import scan
 from graphwiki.store import parsing
-from tests.support import numbered_pages, paths, write_files
+from tests.support import locked, numbered_pages, paths, write_files
 
 WORDS = ["oven", "peel", "tray", "rye flour", "starter", "FIFO", "crumb", "倉庫"]
 NAMES = ["index", "oven", "peel", "a/tray", "a/index", "b/tray", "b/Rye flour", "glossary", "_log"]
@@ -50,7 +52,7 @@ def random_edit(rng, root):
         lambda: other.write_text(random_page(rng), "utf-8"),
         lambda: file.replace(other),
         lambda: len(existing) > 2 and file.unlink(),
-        lambda: file.write_bytes(b"\xff"),
+        lambda: file.write_bytes(rng.choice([b"\xff oven", b"\0"])),
         lambda: (root / "pic.png").unlink() if (root / "pic.png").exists() else (root / "pic.png").touch(),
     ]
     rng.choice(edits)()
@@ -148,6 +150,34 @@ def test_a_file_that_vanishes_or_cannot_be_opened_after_the_scan(make_wiki, monk
     assert wiki.info().unreadable == {"locked.md": "The file cannot be opened: In use by another process."}
     faults.clear()
     assert paths(wiki.refresh().search("saffron")) == ["locked.md"]
+
+
+def test_a_locked_page_keeps_its_last_text(make_wiki):
+    wiki = Wiki.open(root := make_wiki({"a.md": "# A\n\nsaffron"}))
+    write_files(root, {"a.md": "turmeric"})
+    with locked(root / "a.md"):
+        wiki = wiki.refresh()
+        assert [(hit.path, hit.marks) for hit in wiki.search("saffron")] == [
+            ("a.md", ("locked, so as last read",))
+        ]
+        assert wiki.page("a.md").text == "# A\n\nsaffron"
+        assert "could not be read in full: a.md" in wiki.search("turmeric").notes[1]
+        assert not wiki.lint("unreadable")
+    assert [(hit.path, hit.marks) for hit in wiki.refresh().search("turmeric")] == [("a.md", ())]
+
+
+@pytest.mark.parametrize(
+    "spelt",
+    [lambda root: str(root / "d/a.md"), lambda root: root / "d", lambda root: "./d/a.md", lambda root: "d\\a.md", lambda root: Path("d/a.md"), lambda root: "wiki/d/a.md"],
+)  # fmt: skip
+def test_refresh_rereads_a_path_however_it_is_spelt(make_wiki, spelt, monkeypatch):
+    monkeypatch.setattr(scan, "stamp_of", lambda status: (5, 0, 0))  # no stamp shows the edit
+    wiki = Wiki.open(root := make_wiki({"d/a.md": "apple"}))
+    monkeypatch.chdir(root.parent)
+    write_files(root, {"d/a.md": "lemon"})
+    assert paths(wiki.refresh([spelt(root)]).search("lemon")) == ["d/a.md"]
+    with pytest.raises(BadRequestError, match="outside the wiki"):
+        wiki.refresh([root.parent / "other.md"])
 
 
 def test_a_half_written_file_is_whole_once_it_is_finished(make_wiki):

@@ -4,13 +4,14 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 from typing import Any
 
 import click
 
 from graphwiki import __version__
-from graphwiki.cli import asking, keeping, serving
+from graphwiki.cli import asking, config, keeping, serving
 from graphwiki.errors import GraphwikiError, NotFoundError, UnreadableError
 from graphwiki.settings import load_dotenv
 from graphwiki.text import printable
@@ -30,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serving.serve, *asking.COMMANDS, *keeping.COMMANDS, serving.config],
+    commands=[serving.serve, *asking.COMMANDS, *keeping.COMMANDS, config.config],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="graphwiki")
@@ -53,6 +54,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # A command that is told to stop then tidies up, as it does after Ctrl+C.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
     try:
         commands(prog_name="graphwiki", windows_expand_args=False)
     finally:

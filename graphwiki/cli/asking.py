@@ -54,7 +54,7 @@ def read(wiki: "Wiki", page: str, heading: str | None, format_: str) -> None:
     Example: graphwiki read "Reception#ERP messages" --sample
     """
     document = wiki.page(page, heading)
-    show(format_, lambda: reading.whole_page(document), lambda: as_data(document))
+    show(format_, lambda: reading.whole_page(wiki, document), lambda: as_data(document))
 
 
 @click.command("list")
@@ -67,7 +67,7 @@ def list_(wiki: "Wiki", section: str | None, format_: str) -> None:
     Example: graphwiki list modules --sample
     """
     pages = wiki.pages(section)
-    show(format_, lambda: reading.whole_listing(wiki.name, pages), lambda: {"pages": as_data(list(pages))})
+    show(format_, lambda: reading.whole_listing(wiki, pages), lambda: {"pages": as_data(list(pages))})
 
 
 @click.command()
@@ -96,7 +96,7 @@ def related(wiki: "Wiki", name: str, limit: int, format_: str) -> None:
     relations = wiki.related(name, limit)
     show(
         format_,
-        lambda: walking.related(relations),
+        lambda: walking.related(wiki, relations),
         lambda: {"subject": relations.subject, "results": as_data(relations)},
     )
 
@@ -141,7 +141,7 @@ def path(wiki: "Wiki", source: str, target: str, format_: str) -> None:
     Example: graphwiki path Reception Shipping --sample
     """
     chains = wiki.path(source, target)
-    show(format_, lambda: walking.chains(chains, source, target), lambda: {"chains": as_data(chains)})
+    show(format_, lambda: walking.chains(wiki, chains, source, target), lambda: {"chains": as_data(chains)})
 
 
 COMMANDS = [search, read, list_, define, related, context, examples, path]

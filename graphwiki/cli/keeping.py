@@ -9,6 +9,7 @@ import click
 
 from graphwiki.cli.options import folder_argument, format_option, output_option, with_wiki
 from graphwiki.cli.output import as_json, show, write
+from graphwiki.files import named_folder, real_path
 from graphwiki.lint import formats
 from graphwiki.querylog import find_gaps
 from graphwiki.results import as_data
@@ -70,7 +71,7 @@ def _from_working_directory(root: Path) -> str:
     """What to put before a page's path so that an editor or a CI service can open it."""
     with suppress(ValueError):
         root = root.relative_to(os.path.realpath(os.getcwd()))
-    return "" if root == Path() else root.as_posix() + "/"
+    return "" if root == Path() else root.as_posix().rstrip("/") + "/"
 
 
 @click.command()
@@ -175,7 +176,9 @@ def gaps(file: Path, limit: int, folder: str | None, format_: str) -> None:
     from graphwiki.replies import describing
     from graphwiki.settings import load_settings
 
-    found = find_gaps(file, limit, load_settings(Path(folder).resolve(), {}).name if folder else None)
+    found = find_gaps(
+        file, limit, load_settings(real_path(named_folder(folder)), {}).name if folder else None
+    )
     show(format_, lambda: describing.gaps(found), lambda: as_data(found))
 
 

@@ -6,14 +6,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from graphwiki.settings import DEFAULT_MODEL, default_folder, sample_folder
-
-if TYPE_CHECKING:
-    pass
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]

@@ -4,8 +4,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from graphwiki.dialects.slugs import github_slug
+from graphwiki.errors import BadRequestError, UnreadableError
+from graphwiki.files import decoded, read_bytes
 
 Fields = Mapping[str, str]
 """A page's frontmatter values that are plain text, by lower-case key."""
@@ -16,8 +19,15 @@ def _source_path(path: str, fields: Fields) -> str:
 
 
 def read_config(file: Path) -> str:
-    """A generator's config file. Only a few ASCII keys are looked for, so any bytes will do."""
-    return file.read_text("utf-8-sig", errors="replace") if file.is_file() else ""
+    """A generator's config file, or "" if there is none.
+
+    Raises:
+        BadRequestError: It cannot be read, so what it keeps off the site is not known.
+    """
+    try:
+        return decoded(read_bytes(file)).text if file.is_file() else ""
+    except (UnreadableError, OSError) as error:
+        raise BadRequestError(f"Cannot read {file}. {error}") from error
 
 
 class Dialect(Struct, frozen=True, kw_only=True):
@@ -30,6 +40,8 @@ class Dialect(Struct, frozen=True, kw_only=True):
     """A pattern in the text of its pages, for a content folder that is served without its project."""
     configure: Callable[["Dialect", Path], "Dialect"] | None = None
     """Adjusts this description to a project, given the marker file that was found."""
+    more_config: tuple[str, ...] = ()
+    """The files that `configure` read beside the marker."""
 
     # Folders, from the project's top
     content: str = ""
@@ -49,8 +61,13 @@ class Dialect(Struct, frozen=True, kw_only=True):
     """Pages are served as folders even where their routes end in no slash."""
     generated_routes: str = ""
     """A pattern of routes that have no source file."""
-    unpublished: str = ""
-    """A pattern of paths that the site leaves out."""
+    unpublished: tuple[tuple[str, ...], ...] = ()
+    """Lists of `.gitignore` patterns. The site leaves out what any list matches under `content`."""
+    unpublished_regexes: tuple[str, ...] = ()
+    """Searched for in a path from the project's top."""
+    publish_dates: tuple[str, ...] = ()
+    expiry_dates: tuple[str, ...] = ()
+    """Frontmatter keys. A page is published from the first that it has of one, until that of the other."""
     aliases_redirect: bool = False
 
     # Heading ids
@@ -78,3 +95,6 @@ class Dialect(Struct, frozen=True, kw_only=True):
     """A file path that is not found beside the page is tried from `content`."""
     link_hooks: bool = False
     """A site can give a bare destination, as in `[term](g)`, a meaning of its own."""
+
+    def hiding(self, *patterns: str) -> "Dialect":
+        return replace(self, unpublished=(*self.unpublished, patterns)) if patterns else self

@@ -43,6 +43,9 @@ def _configure(dialect: Dialect, marker: Path) -> Dialect:
     docs = re.search(r"\bdocs:\s*\{((?s:.*?))(?:\b(?:blog|theme|pages):|\Z)", config)
     options = dict(re.findall(r"""\b(path|routeBasePath):\s*['"]([^'"]*)['"]""", docs[1] if docs else ""))
     base = f"/{options.get('routeBasePath', 'docs').strip('/')}".rstrip("/")
+    excluded = re.search(r"\bexclude:\s*\[([^\]]*)", docs[1] if docs else "")
+    globs = re.findall(r"""['"`]([^'"`]+)['"`]""", excluded[1] if excluded else "")
+    dialect = dialect.hiding(*(re.sub(r"\{[^}]*\}", "*", glob) for glob in globs))
     return replace(dialect, content=joined("", options.get("path", "docs")), base=base)
 
 
@@ -58,7 +61,7 @@ DOCUSAURUS = Dialect(
     base="/docs",
     links_are_urls=True,
     generated_routes=r"(?:category|tags|next|blog|search|\d+\.[\w.-]+)(?:/.*)?",
-    unpublished=r"(?:^|/)_",
+    unpublished=(("_*", "__tests__/"),),
     explicit_ids=True,
     generated_anchors=r"user-content-fn.+",
     prepare=_prepare,

@@ -10,7 +10,12 @@ def _wiki_route(path: str, fields: Fields) -> str:
     return file_stem(path).replace(" ", "-")
 
 
-GITHUB = Dialect(name="github", generated_anchors=_GENERATED_ANCHORS, anchors_ignore_case=True)
+GITHUB = Dialect(
+    name="github",
+    unpublished=(("_drafts/",),),
+    generated_anchors=_GENERATED_ANCHORS,
+    anchors_ignore_case=True,
+)
 
 GITHUB_WIKI = Dialect(
     name="github-wiki",

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
+from graphwiki.dialects.configuration import checked_regexes, load_config
 from graphwiki.dialects.dialect import Dialect, Fields, read_config
 from graphwiki.dialects.rewriting import INCLUDE_SCHEME, REF_SCHEME, blanked, empty_tag, rewrite
 from graphwiki.dialects.slugs import folder_route, unmarked_slug, url_path
@@ -56,8 +57,11 @@ def _configure(dialect: Dialect, marker: Path) -> Dialect:
     keys = {key.lower(): value for key, value in reversed(pairs)}
     # Dated permalinks and language prefixes make routes that file names do not tell.
     rerouted = re.search(r"(?im)^\W*(?:permalinks|languages)\b", config)
+    settings = {key.lower(): value for key, value in load_config(marker, hides_with=("ignorefiles",)).items()}
     return replace(
         dialect,
+        unpublished_regexes=checked_regexes(marker, settings.get("ignorefiles")),
+        publish_dates=() if str(settings.get("buildfuture")).lower() == "true" else dialect.publish_dates,
         content=joined("", keys.get("contentdir", "content")),
         base=url_path(keys.get("baseurl", "")),
         generated_routes=dialect.generated_routes
@@ -83,6 +87,8 @@ HUGO = Dialect(
     route=_route,
     links_are_urls=True,
     generated_routes=r"(?:tags|categories)(?:/.*)?|.*\.xml",
+    publish_dates=("publishdate", "pubdate", "published", "date"),
+    expiry_dates=("expirydate", "unpublishdate"),
     aliases_redirect=True,
     slug=unmarked_slug,
     explicit_ids=True,

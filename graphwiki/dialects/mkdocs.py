@@ -1,16 +1,20 @@
 """MkDocs, with the Python-Markdown extensions that its sites commonly use."""
 
+import fnmatch
 import re
 import unicodedata
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from graphwiki.dialects.configuration import checked_regexes, load_config, strings
 from graphwiki.dialects.dialect import Dialect, Fields, read_config
 from graphwiki.dialects.rewriting import INCLUDE_SCHEME, blanked, empty_tag, rewrite
 from graphwiki.dialects.slugs import folder_route, html_route, unmarked_slug, url_path
 from graphwiki.model import joined, without_suffix
 
+_HIDING_KEYS = ("exclude_docs", "draft_docs", "exclude", "inherit")
+_MOST_INHERITED = 10
 _ICON = re.compile(r"(?<![\w:]):[a-z][a-z0-9_+-]*+:(?![\w:])")
 _BLOCK_OPENER = re.compile(r"""( *+)(!!!|\?\?\?\+?|===[!+]*+) ++(?=\S)[^"]*+(?:"(.*)")?""")
 _FENCE_LINE = re.compile(r" *+(`{3,}+|~{3,}+)([^`]*+)$")
@@ -86,6 +90,33 @@ def _prepare(text: str) -> str:
     return rewrite(_without_block_indents(text), _SYNTAX, _plain)
 
 
+def _with_exclusions(dialect: Dialect, marker: Path) -> Dialect:
+    files, settings = [marker], load_config(marker, _HIDING_KEYS)
+    while (parent := settings.pop("INHERIT", None)) and len(files) < _MOST_INHERITED:
+        files.append(files[-1].parent / str(parent))
+        settings = load_config(files[-1], _HIDING_KEYS) | settings
+    plugins = settings.get("plugins") or []
+    options = (
+        each.get("exclude")
+        for each in ([plugins] if isinstance(plugins, dict) else plugins)
+        if isinstance(each, dict)
+    )
+    excluded = next((each for each in options if isinstance(each, dict)), {})
+    # The exclude plugin's stars match slashes too.
+    regexes = [fnmatch.translate(glob) for glob in strings(excluded.get("glob"))]
+    content = re.escape(joined("", str(settings.get("docs_dir", "docs"))))
+    dialect = replace(
+        dialect,
+        more_config=tuple(map(str, files[1:])),
+        unpublished_regexes=tuple(
+            f"^{content}/(?:{regex.removeprefix('^')})"
+            for regex in (*regexes, *checked_regexes(marker, excluded.get("regex")))
+        ),
+    )
+    left_out, drafts = ("\n".join(strings(settings.get(key))).splitlines() for key in _HIDING_KEYS[:2])
+    return dialect.hiding("/templates/", *left_out).hiding(*drafts)
+
+
 def _configure(dialect: Dialect, marker: Path) -> Dialect:
     config = read_config(marker)
     keys = dict(re.findall(r"""(?m)^(\w+): *["']?([^\s"'#]+)""", config))
@@ -93,7 +124,7 @@ def _configure(dialect: Dialect, marker: Path) -> Dialect:
     slugify = toc[2] if toc else ""
     slug = _pymdownx_slug if "pymdownx" in slugify else _unicode_slug if "unicode" in slugify else _ascii_slug
     return replace(
-        dialect,
+        _with_exclusions(dialect, marker),
         content=joined("", keys.get("docs_dir", "docs")),
         base=url_path(keys.get("site_url", "")),
         route=html_route if keys.get("use_directory_urls", "").lower() == "false" else _directory_route,

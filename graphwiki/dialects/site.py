@@ -1,10 +1,16 @@
 """A dialect, and where the served folder lies in its project."""
 
+import re
+from functools import lru_cache
+
 from msgspec import Struct
 
 from graphwiki.dialects.dialect import Dialect
 from graphwiki.dialects.github import GITHUB
 from graphwiki.model import is_under
+from graphwiki.patterns import Patterns
+
+_patterns = lru_cache(maxsize=32)(Patterns.of)
 
 
 class Site(Struct, frozen=True):
@@ -25,6 +31,14 @@ class Site(Struct, frozen=True):
         """A page's path under the content folder, or None if it is not part of the site."""
         project_path, content = self.from_top(path), self.dialect.content
         return project_path[len(content) :].lstrip("/") if is_under(project_path, content) else None
+
+    def leaves_out(self, path: str) -> bool:
+        """Whether the site's rules keep a page unpublished, whatever the page says."""
+        content_path, dialect = self.in_content(path), self.dialect
+        return content_path is not None and (
+            any(_patterns(lines).covers(content_path) for lines in dialect.unpublished)
+            or any(re.search(regex, self.from_top(path)) for regex in dialect.unpublished_regexes)
+        )
 
     def dialect_of(self, path: str) -> Dialect:
         """A project's README and other pages beside the site are read on GitHub."""

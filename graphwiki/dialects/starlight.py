@@ -40,7 +40,7 @@ STARLIGHT = Dialect(
     links_are_urls=True,
     trailing_slash=True,
     generated_routes=r"404|sitemap.*\.xml",
-    unpublished=r"(?:^|/)_[^/]*$",
+    unpublished=(("_*.*",),),
     generated_anchors=r"_top|tab-panel-\d+|user-content-fn.+",
     prepare=without_directives,
 )

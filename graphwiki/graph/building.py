@@ -117,6 +117,8 @@ def build_network(corpus: Corpus, mentions: Mentions, old: Network | None) -> Ne
     for path in changed:
         page = corpus.pages[path]
         attributes = {"kind": "page", "title": page.title, "type": page.type}
+        if page.marks:
+            attributes["marks"] = ", ".join(page.marks)
         if is_housekeeping(path):
             builder.add(path, attributes, {term.node: _edge(("defines",)) for term in page.terms})
         else:

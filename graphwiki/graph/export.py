@@ -9,7 +9,7 @@ import networkx as nx
 from graphwiki.errors import BadRequestError
 from graphwiki.graph.building import EDGE_WEIGHTS, NODE_KINDS
 from graphwiki.graph.network import Adjacency, Network
-from graphwiki.text import clipped, printable
+from graphwiki.text import clipped, inline, printable
 
 _MERMAID_ARROWS = {"related": "==>", "link": "-->"}
 _MERMAID_LABEL_CHARS = 60
@@ -50,12 +50,12 @@ def select(network: Network, kinds: Collection[str], around: str | None, hops: i
     graph: nx.DiGraph[str] = nx.DiGraph(name=printable(network.corpus.settings.name))
     for node in sorted(chosen):
         attributes = {**nodes[node], "label": network.label(node)}
-        graph.add_node(printable(node), **{key: printable(value) for key, value in attributes.items()})
+        graph.add_node(inline(node), **{key: printable(value) for key, value in attributes.items()})
     for node in sorted(chosen):
         for other, kept in joined_to(node, network.successors):
             if other in chosen:
                 weight = network.successors[node][other]["weight"]
-                graph.add_edge(printable(node), printable(other), kind=kept[0], kinds=kept, weight=weight)
+                graph.add_edge(inline(node), inline(other), kind=kept[0], kinds=kept, weight=weight)
     return graph
 
 

@@ -1,17 +1,15 @@
 """Finding pages' titles and aliases, and glossary terms, in prose."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
-
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
+from itertools import compress, count, pairwise
+from typing import Any, NamedTuple
 
 from graphwiki.links.corpus import Corpus
 from graphwiki.model import Passage
 from graphwiki.stopwords import ENGLISH
-from graphwiki.text import UNSPACED
+from graphwiki.text import UNSPACED, is_abbreviation
 
 _ASCII_BREAKS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_+#" else 32 for byte in range(256)
@@ -40,12 +38,12 @@ def prose_of(passages: list[Passage]) -> str:
     return "\n\n".join([passage.prose for passage in passages])
 
 
-def _spaced(text: str) -> bytes:
-    """Text in which every word has a space of its own on both sides, so that a match is a whole word."""
+def _words(text: str) -> list[bytes]:
+    """In lower case. Two breaks in a row, as at a sentence's end, leave an empty word that no name spans."""
     encoded = text.encode(errors="replace")
     if not text.isascii():
         encoded = _BEYOND_ASCII.sub(_spaced_beyond_ascii, encoded)
-    return b" " + encoded.translate(_ASCII_BREAKS).replace(b" ", b"  ") + b" "
+    return encoded.translate(_ASCII_BREAKS).split(b" ")
 
 
 def _spaced_beyond_ascii(match: re.Match[bytes]) -> bytes:
@@ -53,13 +51,12 @@ def _spaced_beyond_ascii(match: re.Match[bytes]) -> bytes:
     return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text).encode()
 
 
-def _pattern(name: str) -> bytes:
-    return b" " + _spaced(name).strip() + b" "
+def _name_words(name: str) -> list[bytes]:
+    return b" ".join(_words(name)).strip().split(b" ")
 
 
 def name_key(name: str) -> str:
-    """Abbreviations keep their capitals, since `CAN` is not `can`."""
-    return name if name.isupper() and " " not in name else name.lower()
+    return name if is_abbreviation(name) else name.lower()
 
 
 def mentionable_names(corpus: Corpus) -> dict[str, tuple[str, ...]]:
@@ -104,29 +101,68 @@ def possible_in(prose: str, names: Iterable[str]) -> list[str]:
 
 class MentionFinder:
     def __init__(self, names: Iterable[str]) -> None:
-        singular: dict[bytes, list[str]] = defaultdict(list)
-        for name in sorted(filter(_is_distinctive, names)):
-            singular[_pattern(name)].append(name)
-        plural = {
-            pattern[:-1] + b"s ": names for pattern, names in singular.items() if pattern.count(b"  ") < 3
-        }
-        patterns: Mapping[bytes, list[str]] = plural | singular
-        self._names = list(patterns.values())
-        self._automaton = BytesAhoCorasick(patterns, MatchKind.LeftmostLongest)
+        self._by_word: dict[bytes, list[str]] = {}
+        self._by_opening: dict[tuple[bytes, bytes], dict[bytes | None, Any]] = {}
+        """A tree of the longer names, word by word from their first two. Under None are those that end."""
+        spelt = [(_name_words(name), name) for name in sorted(filter(_is_distinctive, names))]
+        for words, name in spelt:
+            self._holders(words).append(name)
+        plurals = [
+            (self._holders([*words[:-1], words[-1] + b"s"]), name) for words, name in spelt if len(words) <= 3
+        ]
+        for holders, name in [each for each in plurals if not each[0]]:
+            holders.append(name)
+
+    def _holders(self, words: list[bytes]) -> list[str]:
+        if len(words) == 1:
+            return self._by_word.setdefault(words[0], []) if words[0] else []
+        node = self._by_opening.setdefault((words[0], words[1]), {})
+        for word in words[2:]:
+            node = node.setdefault(word, {})
+        holders: list[str] = node.setdefault(None, [])
+        return holders
 
     def find(self, prose: str) -> list[str]:
         """The names in the prose, each once. A name within a longer one does not count."""
-        numbers = {match[0] for match in self._automaton.find_matches_as_indexes(_spaced(prose))}
-        names = {name for number in numbers for name in self._names[number]}
-        # The patterns have neither the capitals of "CAN" nor the dot of ".NET".
-        return sorted(name for name in names if (name[0].isalnum() and not name.isupper()) or name in prose)
+        words, names, end = _words(prose), set(), 0
+        starts = list(compress(count(), map(self._by_opening.__contains__, pairwise(words))))
+        words.append(b"\n")  # which no name has, so that a walk stops at the text's end
+        for start in starts:
+            if start >= end:
+                position, longest = start + 2, None
+                node: Any = self._by_opening[words[start], words[start + 1]]
+                while node:
+                    if None in node:
+                        longest, end = node[None], position
+                    node = node.get(words[position])
+                    position += 1
+                if longest:
+                    names.update(longest)
+                    words[start:end] = [b""] * (end - start)
+        for word in self._by_word.keys() & words:
+            names.update(self._by_word[word])
+        # The words have neither the capitals of "CAN" nor the dot of ".NET".
+        return sorted(
+            name
+            for name in names
+            if (says(prose, name) if is_abbreviation(name) else name[0].isalnum() or name in prose)
+        )
+
+
+def says(text: str, name: str) -> bool:
+    return (not is_abbreviation(name) or name in text) and bool(name_pattern(name).search(text))
 
 
 @lru_cache(maxsize=4_096)
 def name_pattern(*names: str) -> re.Pattern[str]:
-    """Matches any of the names at the start of a word, whatever stands between its words."""
-    spelt = [r"[\W_]{0,3}".join(map(re.escape, re.findall(r"[^\W_]+[+#]*", name)[:20])) for name in names]
-    return re.compile(r"(?<![a-z0-9])(?:" + ("|".join(filter(None, spelt)) or "(?!)") + ")", re.IGNORECASE)
+    """Matches any of the names at the start of a word, and an abbreviation only whole and in capitals."""
+
+    def spelt(name: str) -> str:
+        words = r"[\W_]{0,3}".join(map(re.escape, re.findall(r"[^\W_]+[+#]*", name)[:20]))
+        return words and (f"(?-i:{words}s?)(?![a-z0-9_])" if is_abbreviation(name) else words)
+
+    choices = "|".join(filter(None, map(spelt, names))) or "(?!)"
+    return re.compile(f"(?<![a-z0-9])(?:{choices})", re.IGNORECASE)
 
 
 def find_name(passages: list[Passage], names: list[str]) -> tuple[Passage, int] | None:

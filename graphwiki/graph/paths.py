@@ -85,4 +85,5 @@ def _hop(network: Network, evidence: Evidence, here: str, there: str) -> Hop:
         network.successors[writer][written]["kind"],
         is_reversed,
         *evidence.of_edge(writer, written),
+        network.corpus.marks(writer),
     )

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 from graphwiki.errors import NotFoundError
 from graphwiki.graph.evidence import Evidence
 from graphwiki.graph.network import Network
-from graphwiki.links.lookup import pages_called, unreadable_note
+from graphwiki.links.lookup import pages_called
 from graphwiki.model import Term, is_housekeeping, is_page_name
 from graphwiki.results import Relation, Relations
 from graphwiki.suggest import nearest
+from graphwiki.text import loose, singulars
 
 _INWARD = {
     "related": "lists it under related",
@@ -52,7 +53,7 @@ def relations(
         similar = pages_called(corpus, name) or corpus.names.similar_pages(name, 3) + nearest(
             name, other_names, 3
         )
-        message = f'No page refers to "{name}". Search for its words instead. {unreadable_note(corpus)}'
+        message = f'No page refers to "{name}". Search for its words instead. {corpus.unread_note}'
         raise NotFoundError(message.strip(), similar)
 
     evidence, origin = Evidence(network), next(iter(subject.nodes), "")
@@ -63,7 +64,9 @@ def relations(
 
     def relation(path: str, direction: Literal["in", "out"], why: str, found: tuple[str, str]) -> Relation:
         page = corpus.pages[path]
-        return Relation(path, page.title, direction, why, found[0], found[1] or page.summary)
+        return Relation(
+            path, page.title, direction, why, found[0], found[1] or page.summary, corpus.marks(path)
+        )
 
     rows = [
         relation(path, "in", *_how_it_refers(network, evidence, path, subject)) for path in inward[:limit]
@@ -83,14 +86,22 @@ def _subject(
     corpus = network.corpus
     called = pages_called(corpus, name)
     page = corpus.pages.get(called[0]) if len(called) == 1 else None
-    nodes = {page.path: f"the page {page.title} ({page.path})"} if page else {}
+    nodes = (
+        {page.path: f"the page {page.title} ({'; '.join((page.path, *corpus.marks(page.path)))})"}
+        if page
+        else {}
+    )
     nodes |= {term.node: f"the term {term.name}" for term in terms[:1]}
     if (tag := f"tag:{name.lower().lstrip('#')}") in network.graph:
         nodes[tag] = f"the tag {network.label(tag)}"
     if page and ("/" in name or is_page_name(name)):
         return _Subject(nodes, page.title, {})
+    # The name as the wiki spells it tells whether it is an abbreviation.
+    own_names = (*((page.title, *page.aliases) if page else ()), *(terms[0].names if terms else ()))
+    forms = {loose(form) for form in (name, *singulars(name))}
+    phrase = next((each for each in own_names if loose(each) in forms), name)
     # The graph has no edges for a name that is generic or ambiguous, so the text is asked too.
-    return _Subject(nodes, name, pages_saying(name))
+    return _Subject(nodes, phrase, pages_saying(phrase))
 
 
 def _referring_pages(network: Network, subject: _Subject) -> list[str]:

@@ -10,7 +10,7 @@ from graphwiki.dialects.site import Site
 from graphwiki.links.names import Names
 from graphwiki.links.target import BROKEN, UNCHECKED, Target, spellings
 from graphwiki.model import file_stem, folder_of, is_under, joined, without_suffix
-from graphwiki.reading.scan import is_tool_folder
+from graphwiki.reading.scan import EXCLUDED, IGNORED, UNPUBLISHED, is_tool_folder
 from graphwiki.text import folded
 
 
@@ -77,7 +77,11 @@ class ByName:
     @cached_property
     def _names_out_of_sight(self) -> set[str]:
         """The names of excluded files, and of those in the rest of the vault that the root is part of."""
-        excluded = [path for path, why in self._names.listing.skipped.items() if why.startswith("matches")]
+        excluded = [
+            path
+            for path, why in self._names.listing.skipped.items()
+            if why in (EXCLUDED, IGNORED, UNPUBLISHED)
+        ]
         names = {folded(file_stem(path)) for path in excluded}
         tops = [self._root / path for path in excluded if not os.path.islink(self._root / path)]
         if self._site.offset and self._site.dialect.links_by_name:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -17,6 +18,7 @@ from graphwiki.model import (
     LinkStyle,
     Page,
     Passage,
+    Problem,
     Record,
     Term,
     Wiring,
@@ -25,8 +27,13 @@ from graphwiki.model import (
     is_navigation,
     is_under,
 )
+from graphwiki.reading.scan import Scanner
 from graphwiki.results import Info, PageInfo, Section
 from graphwiki.settings import Settings
+from graphwiki.text import counted, inline
+
+_UNREAD_NAMED = 5
+LOCKED = "locked, so as last read"
 
 
 class Outlink(Record, frozen=True):
@@ -78,6 +85,9 @@ class Corpus:
     resolver: Resolver
     unreadable: Mapping[str, str]
     """Why each file that is not served could not be read."""
+    locked: frozenset[str]
+    """The files that another program holds. Those that were read before keep their last text."""
+    hides_unpublished: bool
     outlinks: Mapping[str, tuple[Outlink, ...]]
     _bodies: Bodies
     _uri_prefix: str
@@ -95,6 +105,37 @@ class Corpus:
     def pages(self) -> Mapping[str, Page]:
         """In order of their paths."""
         return self.names.pages
+
+    def marks(self, path: str) -> tuple[str, ...]:
+        """What a reader should know of a page. A term or a tag has none."""
+        page = self.pages.get(path)
+        return (*page.marks, *[LOCKED] * (path in self.locked)) if page else ()
+
+    @cached_property
+    def unread(self) -> dict[str, Problem]:
+        """Every file that could not be read in full as it is now."""
+        held = Problem(1, "Another program has locked the file, so its last text is served.")
+        return (
+            {path: page.misread for path, page in self.pages.items() if page.misread}
+            | dict.fromkeys(sorted(self.locked), held)
+            | {path: Problem(1, cause) for path, cause in self.unreadable.items()}
+        )
+
+    @cached_property
+    def unread_note(self) -> str:
+        """What goes with any claim that something is not in the wiki."""
+        count, named = len(self.unread), ", ".join(map(inline, islice(self.unread, _UNREAD_NAMED)))
+        more = f" and {count - _UNREAD_NAMED:,} more" if count > _UNREAD_NAMED else ""
+        return (
+            f"{counted(count, 'page')} could not be read in full: {named}{more} (lint says why)."
+            if count
+            else ""
+        )
+
+    @cached_property
+    def unused_excludes(self) -> list[str]:
+        exclude = self.settings.exclude
+        return Scanner(self.root, exclude).unused_excludes(self.names.listing) if exclude else []
 
     @cached_property
     def backlinks(self) -> dict[str, list[str]]:
@@ -166,7 +207,8 @@ class Corpus:
             types=self.outline.types,
             tags=self.outline.tags,
             skipped=dict(sorted(self.names.listing.skipped.items())),
-            unreadable=self.unreadable,
+            unreadable={path: problem.message for path, problem in self.unread.items()},
+            unused_excludes=tuple(self.unused_excludes),
         )
 
     def section(self, folder: str, start: int, limit: int | None) -> Section:
@@ -182,7 +224,9 @@ class Corpus:
 
     def describe(self, path: str) -> PageInfo:
         page = self.pages[path]
-        return PageInfo(path, page.title, page.type, page.tags, page.summary, self.urls.of(page))
+        return PageInfo(
+            path, page.title, page.type, page.tags, page.summary, self.urls.of(page), marks=self.marks(path)
+        )
 
     @cached_property
     def terms(self) -> list[Term]:

@@ -1,13 +1,12 @@
 """A page as it is on disk now."""
 
-import os
-
-from graphwiki.errors import NotFoundError, UnreadableError
-from graphwiki.links.corpus import Corpus, resolve_outlinks
-from graphwiki.links.lookup import checked, confirm_inside, find_page
+from graphwiki.errors import BadRequestError, LockedError, NotFoundError, UnreadableError
+from graphwiki.files import Text, read_text
+from graphwiki.links.corpus import LOCKED, Corpus, resolve_outlinks
+from graphwiki.links.lookup import checked, find_page
 from graphwiki.model import Passage
-from graphwiki.reading.files import read_text
 from graphwiki.reading.page import parse_page
+from graphwiki.reading.scan import LEADS_OUT, UNPUBLISHED, Scanner, Stamp
 from graphwiki.results import Document
 from graphwiki.suggest import nearest
 from graphwiki.text import loose
@@ -16,23 +15,17 @@ from graphwiki.text import loose
 def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
     path, fragment = find_page(corpus, name, on_disk=True)
     heading = checked(heading, "heading") if heading else fragment
-    confirm_inside(corpus.root, path)
-    try:
-        text = read_text(corpus.root, path)
-        status = os.stat(corpus.root / path)
-    except FileNotFoundError:
-        raise NotFoundError(f'"{path}" has just been moved or deleted. Search for it again.') from None
-    except UnreadableError as error:
-        raise UnreadableError(f"{path}: {error}") from error
-    is_current = corpus.names.listing.pages.get(path) == (
-        status.st_size,
-        status.st_mtime_ns,
-        status.st_ctime_ns,
-    )
+    source, stamp = _from_disk(corpus, path)
+    text = source.text
+    is_locked = stamp is None
+    is_current = is_locked or (stamp == corpus.names.listing.pages.get(path) and path not in corpus.locked)
     if is_current and path in corpus.pages and not heading:
         page, outlinks = corpus.pages[path], corpus.outlinks[path]
     else:
-        page, wiring, passages = parse_page(path, text, corpus.site, corpus.settings.glossaries)
+        page, wiring, passages = parse_page(path, source, corpus.site, corpus.settings.glossaries)
+        page = corpus.pages[path] if is_locked else page
+        if page.is_unpublished and corpus.hides_unpublished:
+            raise NotFoundError(f'"{path}" is not served: {UNPUBLISHED}.')
         links = wiring.links
         if heading:
             passage, end = _section(passages, heading, path)
@@ -48,11 +41,33 @@ def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
         page.tags,
         page.summary,
         corpus.urls.of(page),
+        (*page.marks, *[LOCKED] * is_locked),
         text,
         heading,
         page.headings,
         related,
     )
+
+
+def _from_disk(corpus: Corpus, path: str) -> tuple[Text, Stamp | None]:
+    """A page's text and stamp, if the rules as they are now still serve it. A locked one has no stamp."""
+    found = Scanner(corpus.root, corpus.settings.exclude).examine(path)
+    for reason in found.skipped.values():
+        error = BadRequestError if reason == LEADS_OUT else NotFoundError
+        raise error(f'"{path}" is not served: {reason}.')
+    try:
+        if path not in found.pages:
+            raise UnreadableError(*found.unreadable.values()) if found.unreadable else FileNotFoundError
+        return read_text(corpus.root, path), found.pages[path]
+    except FileNotFoundError:
+        raise NotFoundError(f'"{path}" has just been moved or deleted. Search for it again.') from None
+    except UnreadableError as error:
+        if isinstance(error, LockedError) and path in corpus.pages:
+            last = (
+                f"{'#' * each.level} {each.heading}\n\n{each.text}".strip() for each in corpus.passages(path)
+            )
+            return Text("\n\n".join(last)), None
+        raise UnreadableError(f"{path}: {error}") from error
 
 
 def _section(passages: list[Passage], heading: str, path: str) -> tuple[Passage, int | None]:

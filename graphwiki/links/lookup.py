@@ -8,12 +8,13 @@ from urllib.parse import unquote
 
 from graphwiki import limits
 from graphwiki.errors import BadRequestError, NotFoundError, UnreadableError
+from graphwiki.files import real_path
 from graphwiki.links.corpus import Corpus
 from graphwiki.links.names import route_key
 from graphwiki.model import PAGE_SUFFIXES, file_stem, folder_of, is_under, joined, without_suffix
-from graphwiki.reading.scan import scan
+from graphwiki.reading.scan import Scanner
 from graphwiki.suggest import nearest
-from graphwiki.text import counted, folded, printable
+from graphwiki.text import folded, printable
 
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:|file:")
 _CANDIDATES_SHOWN = 20
@@ -32,9 +33,35 @@ def checked(text: str, what: str, limit: int = limits.NAME_CHARS) -> str:
     return printable(text.replace("\r", " ")).strip()
 
 
-def unreadable_note(corpus: Corpus) -> str:
-    count = len(corpus.unreadable)
-    return f"{counted(count, 'page')} could not be read; the lint report says why." if count else ""
+def paths_meant(root: Path, given: str | os.PathLike[str]) -> set[str]:
+    """What a path on disk is called in the wiki. A relative one may start from the working directory too.
+
+    Raises:
+        BadRequestError: It is not in the wiki.
+    """
+    written = os.fspath(given)
+    spellings = {written, written.replace("\\", "/")}
+    paths = {path for each in spellings if (path := _inside(root, each)) is not None}
+    paths |= {joined("", each) for each in spellings if not os.path.isabs(each)}
+    if not (inside := {path for path in paths if not is_under(path, "..")}):
+        raise BadRequestError(f'"{written}" is outside the wiki.')
+    return inside
+
+
+def _inside(root: Path, name: str) -> str | None:
+    """A path on disk as a path from the root, whichever symlinks lead to the root."""
+    place = Path(os.path.abspath(name))
+    if not place.is_relative_to(root):
+        place = real_path(place) if os.path.isdir(place) else real_path(place.parent) / place.name
+    return joined("", place.relative_to(root).as_posix()) if place.is_relative_to(root) else None
+
+
+def _from_root(root: Path, name: str) -> str:
+    """An absolute path or a file URL inside the wiki, as a path from its root. Any other name as it is."""
+    on_disk = re.sub(r"^file://(?:/(?=[A-Za-z]:))?", "", unquote(name)) if name.startswith("file:") else name
+    place = Path(os.path.normpath(on_disk))
+    # Only the text is looked at: opening a path such as \\host\share would reach out to that host.
+    return place.relative_to(root).as_posix() if place.is_absolute() and place.is_relative_to(root) else name
 
 
 def pages_called(corpus: Corpus, name: str) -> list[str]:
@@ -71,7 +98,9 @@ def find_page(corpus: Corpus, name: str, *, on_disk: bool = False) -> tuple[str,
         BadRequestError: It is a path out of the wiki.
         UnreadableError: The page is there but cannot be read.
     """
-    name = checked(name, "path")
+    if name in corpus.pages and name not in corpus.unreadable:
+        return name, ""
+    name = _from_root(corpus.root, checked(name, "path"))
     if name.startswith("[[") and name.endswith("]]"):
         name = name[2:-2].partition("|")[0]
     splits = [(name[: hash_.start()], name[hash_.end() :]) for hash_ in re.finditer("#", name)][:3]
@@ -84,7 +113,7 @@ def find_page(corpus: Corpus, name: str, *, on_disk: bool = False) -> tuple[str,
         path = found[0] if found else joined("", (corpus.urls.page_at(written) or written).replace("\\", "/"))
         if path in corpus.unreadable and not (found and on_disk):
             raise UnreadableError(f"{path}: {corpus.unreadable[path]}")
-        if found or (on_disk and path in scan(corpus.root, corpus.settings.exclude, only=path).pages):
+        if found or (on_disk and path in Scanner(corpus.root, corpus.settings.exclude).examine(path).pages):
             return path, unquote(heading)
     raise _miss(corpus, name)
 
@@ -101,15 +130,9 @@ def _miss(corpus: Corpus, name: str) -> Exception:
     if reason := next((why for place, why in skipped.items() if is_under(path, place)), None):
         return NotFoundError(f'"{name}" is not served: {reason}.')
     return NotFoundError(
-        f'No page is called "{name}". Search for it, or list the sections. {unreadable_note(corpus)}'.strip(),
+        f'No page is called "{name}". Search for it, or list the sections. {corpus.unread_note}'.strip(),
         similar,
     )
-
-
-def confirm_inside(root: Path, path: str) -> None:
-    """A folder on the way may have become a symlink since the scan."""
-    if not Path(os.path.realpath(root / path)).is_relative_to(root):
-        raise BadRequestError(f'"{path}" is a symlink out of the wiki, and is not served.')
 
 
 def matching_names(what: str, name: str, known: Collection[str]) -> list[str]:
@@ -137,9 +160,10 @@ def _singular(name: str) -> str:
 
 def find_section(corpus: Corpus, name: str) -> str:
     """A folder of pages, by its path or by its own name where only one has it."""
-    path = joined("", name.replace("\\", "/"))
-    if not path or path in corpus.outline.sections:
-        return path
+    path = joined("", _from_root(corpus.root, name).replace("\\", "/"))
+    for spelling in (path, unquote(path)):
+        if not spelling or spelling in corpus.outline.sections:
+            return spelling
     ending = [each for each in corpus.outline.sections if folded(each).endswith("/" + folded(path))]
     siblings = [each for each in corpus.outline.sections if folder_of(each) == folder_of(path)]
     try:
@@ -158,7 +182,7 @@ def find_section(corpus: Corpus, name: str) -> str:
 
 def find_place(corpus: Corpus, name: str) -> str:
     """The path of a section, or else of a page, readable or not."""
-    path = joined("", name.replace("\\", "/"))
+    path = joined("", _from_root(corpus.root, name).replace("\\", "/"))
     if not path or path in corpus.outline.sections or path in corpus.unreadable:
         return path
     try:

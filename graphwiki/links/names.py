@@ -99,7 +99,7 @@ class Names:
     @cached_property
     def by_route(self) -> dict[str, str]:
         """A page's own route wins over a redirect, and a published page over a draft."""
-        pages = sorted(self.pages.values(), key=lambda page: not page.is_draft)
+        pages = sorted(self.pages.values(), key=lambda page: not page.is_unpublished)
         redirects = {route_key(route): page.path for page in pages for route in page.routes[1:]}
         return redirects | {route_key(page.routes[0]): page.path for page in pages if page.routes}
 

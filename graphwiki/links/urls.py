@@ -24,7 +24,7 @@ class Urls:
     def of(self, page: Page, anchor: str = "") -> str:
         """The page's public URL, or its `wiki://` URI where the site does not publish it."""
         fragment = f"#{quote(anchor)}" if anchor else ""
-        is_published = self._site_url and page.routes and not page.is_draft
+        is_published = self._site_url and page.routes and not page.is_unpublished
         if not is_published or self._names.by_route[route_key(page.routes[0])] != page.path:
             return f"{self._page_uri}{quote(page.path)}{fragment}"
         route = page.routes[0]

@@ -6,18 +6,17 @@ from collections.abc import Callable
 from itertools import groupby
 
 from graphwiki.results import LEVELS, Finding, Report, as_data
-from graphwiki.text import counted, one_line, printable
+from graphwiki.text import counted, inline, one_line, printable
 
 Paint = Callable[[str, str], str]
 """Colours a text for its role: a level, "path" or "quiet"."""
 
 
 def explanation(finding: Finding) -> str:
-    if not finding.suggestion:
-        return finding.message
-    return f"{finding.message} " + (
-        f"Did you mean {finding.suggestion}?" if finding.level != "note" else f"See {finding.suggestion}."
+    advice = (
+        f" See {finding.suggestion}." if finding.level == "note" else f" Did you mean {finding.suggestion}?"
     )
+    return inline(finding.message + (advice if finding.suggestion else ""))
 
 
 def summary(report: Report) -> str:
@@ -35,7 +34,7 @@ def as_text(report: Report, prefix: str, paint: Paint) -> str:
     """`prefix` leads from the working directory to the wiki, so that a terminal can open each place."""
     blocks = [
         "\n".join(
-            f"{paint(printable(f'{prefix}{path}:{each.line}'), 'path')}: {paint(each.level, each.level)}: "
+            f"{paint(_place(prefix + path, each.line), 'path')}: {paint(each.level, each.level)}: "
             f"{printable(explanation(each))} {paint(f'[{each.rule}]', 'quiet')}"
             for each in findings
         )
@@ -43,6 +42,11 @@ def as_text(report: Report, prefix: str, paint: Paint) -> str:
     ]
     hint = "--notes lists the notes, and checks mentions too." if report.hidden_notes else ""
     return "\n\n".join([*blocks, "\n".join(filter(None, (rule_counts(report), summary(report), hint)))])
+
+
+def _place(path: str, line: int) -> str:
+    """A line that starts with two colons would be a command to GitHub Actions."""
+    return f"{'./' if path.lstrip().startswith('::') else ''}{printable(inline(path))}:{line}"
 
 
 def as_dictionary(report: Report) -> dict[str, object]:
@@ -81,7 +85,7 @@ def _code(text: str) -> str:
 
 def as_github(report: Report, prefix: str) -> str:
     def escaped(text: str, reserved: str = "") -> str:
-        return re.sub(f"[%\r\n{reserved}]", lambda mark: f"%{ord(mark[0]):02X}", text)
+        return inline(re.sub(f"[%{reserved}]", lambda mark: f"%{ord(mark[0]):02X}", text))
 
     lines = [
         f"::{'notice' if each.level == 'note' else each.level} file={escaped(prefix + each.path, ':,')},"

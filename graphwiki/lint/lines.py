@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import islice
 
 from graphwiki.errors import UnreadableError
+from graphwiki.files import read_text
 from graphwiki.graph.mentions import find_name, name_pattern
 from graphwiki.links.corpus import Corpus
 from graphwiki.model import Passage
-from graphwiki.reading.files import read_text
 
 
 class MentionLines:
@@ -23,7 +23,7 @@ class MentionLines:
     @cached_property
     def _lines(self) -> list[str]:
         with suppress(FileNotFoundError, UnreadableError):
-            return read_text(self._corpus.root, self._path).lower().split("\n")
+            return read_text(self._corpus.root, self._path).text.split("\n")
         return []
 
     def of(self, name: str) -> int:
@@ -33,5 +33,5 @@ class MentionLines:
         passage, pattern, start = found[0], name_pattern(name), name[:2].lower()
         lines = islice(enumerate(self._lines, 1), passage.line - 1 + bool(passage.level), None)
         return next(
-            (number for number, line in lines if start in line and pattern.search(line)), passage.line
+            (number for number, line in lines if start in line.lower() and pattern.search(line)), passage.line
         )

@@ -11,6 +11,7 @@ from graphwiki.lint.repairs import Repairs, rewritten
 from graphwiki.lint.subject import Fault, Subject
 from graphwiki.model import FOLDER_PAGE_NAMES, Link, LinkStyle, is_housekeeping
 from graphwiki.results import Level
+from graphwiki.settings import SETTINGS_FILE, line_in_settings
 from graphwiki.text import clipped
 
 
@@ -46,13 +47,24 @@ def _broken_anchor(subject: Subject) -> Iterator[Fault]:
 
 
 def _unreadable(subject: Subject) -> Iterator[Fault]:
-    return (Fault(path, 1, cause) for path, cause in subject.corpus.unreadable.items())
+    corpus = subject.corpus
+    return (
+        Fault(path, problem.line, problem.message)
+        for path, problem in corpus.unread.items()
+        if path not in corpus.locked or path not in corpus.pages
+    )
+
+
+def _unused_exclude(subject: Subject) -> Iterator[Fault]:
+    for pattern in subject.corpus.unused_excludes:
+        message = f'The exclude "{pattern}" matches nothing, so it hides nothing.'
+        yield Fault(SETTINGS_FILE, line_in_settings(subject.corpus.root, pattern), message)
 
 
 def _orphan(subject: Subject) -> Iterator[Fault]:
     backlinks = subject.corpus.backlinks
     return (
-        Fault(path, 1, "No other page links to this one.")
+        Fault(path, 1, f"No other page links to this one. {subject.corpus.unread_note}".strip())
         for path in subject.ordinary_pages
         if path not in backlinks
     )
@@ -147,7 +159,11 @@ def _unused_term(subject: Subject) -> Iterator[Fault]:
     users = Counter(node for node, _ in used)
     for term in subject.corpus.terms:
         if users[term.node] <= ((term.node, term.path) in used):
-            yield Fault(term.path, term.line, f'No other page uses the term "{term.name}".')
+            yield Fault(
+                term.path,
+                term.line,
+                f'No other page uses the term "{term.name}". {subject.corpus.unread_note}'.strip(),
+            )
 
 
 class Rule(NamedTuple):
@@ -168,6 +184,7 @@ RULES = {
     "ambiguous-link": Rule("warning", _ambiguous_link),
     "frontmatter": Rule("warning", _frontmatter),
     "duplicate-title": Rule("warning", _duplicate_title),
+    "unused-exclude": Rule("warning", _unused_exclude),
     "case-mismatch": Rule("warning", _case_mismatch),
     "unreachable": Rule("note", _unreachable),
     "dead-end": Rule("note", _dead_end),

@@ -7,7 +7,7 @@ from graphwiki.links.corpus import Corpus
 from graphwiki.lint.rules import RULES
 from graphwiki.lint.subject import Subject
 from graphwiki.model import is_under
-from graphwiki.reading.scan import path_patterns
+from graphwiki.reading.exclusions import setting_patterns
 from graphwiki.results import LEVELS, Finding, Level, Report
 from graphwiki.suggest import nearest
 
@@ -32,7 +32,9 @@ def lint(corpus: Corpus, rules: Iterable[str], under: str, *, notes: bool) -> Re
         is_shown = level != "note" or notes or bool(asked)
         if level is None or (rule.reads_prose and not is_shown):
             continue
-        is_ignored = path_patterns((*settings.ignore.get("all", ()), *settings.ignore.get(name, ())))
+        is_ignored = setting_patterns(
+            (*settings.ignore.get("all", ()), *settings.ignore.get(name, ())), corpus.root
+        ).covers
         faults = [
             fault
             for fault in rule.check(subject)

@@ -31,7 +31,9 @@ class Subject:
         """Those that other pages should lead to: not entry pages, logs, or what the site leaves out."""
         corpus, entries = self.corpus, set(self.corpus.entry_pages)
         unpublished = {
-            path for path in self.paths if corpus.pages[path].is_draft and corpus.site.dialect.links_are_urls
+            path
+            for path in self.paths
+            if corpus.pages[path].is_unpublished and corpus.site.dialect.links_are_urls
         }
         return [
             path

@@ -8,12 +8,14 @@ from graphwiki.dialects.dialect import Dialect, Fields
 from graphwiki.dialects.mdx import prepare_mdx
 from graphwiki.dialects.rewriting import with_citations_escaped
 from graphwiki.dialects.site import Site
+from graphwiki.files import Text
 from graphwiki.model import (
     ENTRY_PAGE_NAMES,
     Link,
     LinkStyle,
     Page,
     Passage,
+    Problem,
     Term,
     Wiring,
     file_stem,
@@ -25,7 +27,8 @@ from graphwiki.model import (
 from graphwiki.reading.frontmatter import Frontmatter, split_frontmatter
 from graphwiki.reading.glossary import GlossaryReader, is_glossary_name, page_as_term
 from graphwiki.reading.markdown import MarkdownReader
-from graphwiki.text import clipped, composed
+from graphwiki.reading.publishing import changes_later, is_withheld
+from graphwiki.text import clipped, composed, one_line
 
 _TITLE_CHARS = 300
 _SUMMARY_CHARS = 200
@@ -40,10 +43,10 @@ class ParsedPage(NamedTuple):
     passages: list[Passage]
 
 
-def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = ()) -> ParsedPage:
+def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] = ()) -> ParsedPage:
     """Parse a page. `glossaries` are files and folders that hold terms whatever their names."""
     dialect = site.dialect_of(path)
-    front, body = split_frontmatter(_with_plain_spaces(composed(text)))
+    front, body = split_frontmatter(text := _with_plain_spaces(composed(source.text)))
     fields = front.scalars()
     body = with_citations_escaped(body)
     if dialect.prepare:
@@ -83,14 +86,21 @@ def parse_page(path: str, text: str, site: Site, glossaries: tuple[str, ...] = (
             heading_node(path, each.heading[:_TITLE_CHARS]) for each in reader.passages if each.heading
         ),
         routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
-        is_draft=fields.get("draft", "").lower() == "true"
-        or bool(dialect.unpublished and re.search(dialect.unpublished, content_path or "")),
+        is_unpublished=site.leaves_out(path) or is_withheld(front, text, dialect),
         is_link_list=_is_link_list(stem, body, reader.links),
         terms=tuple(terms),
         problems=front.problems,
+        misread=_misread(source),
+        changes_later=changes_later(front, dialect),
     )
     wiring = Wiring((*front.related_links(), *reader.links), reader.external_links, tuple(reader.anchors.ids))
     return ParsedPage(page, wiring, reader.passages)
+
+
+def _misread(source: Text) -> Problem | None:
+    cause = f"The file is not UTF-8 (byte {source.bad_byte:#x} on line {source.bad_line})"
+    message = f"{cause}, so some of its letters are lost. Save it as UTF-8."
+    return Problem(source.bad_line, message) if source.bad_line else None
 
 
 def _with_plain_spaces(text: str) -> str:
@@ -105,7 +115,9 @@ def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: st
         line = front.source.count("\n", 0, front.position_of("title")) + 1
         return clipped(fields["title"], _TITLE_CHARS), line
     first_h1 = next((passage for passage in passages if passage.level == 1 and passage.heading), None)
-    return (clipped(first_h1.heading, _TITLE_CHARS), first_h1.line) if first_h1 else (stem, 1)
+    return (
+        (clipped(first_h1.heading, _TITLE_CHARS), first_h1.line) if first_h1 else (one_line(stem) or stem, 1)
+    )
 
 
 def _tags(written: list[str]) -> tuple[str, ...]:

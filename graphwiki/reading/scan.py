@@ -2,23 +2,32 @@
 
 import os
 import stat
-from collections.abc import Callable, Collection, Iterable, Iterator
+import sys
+from collections.abc import Callable, Collection, Iterator
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from graphwiki.errors import BadRequestError, UnreadableError
-from graphwiki.model import is_page_name, is_under
-from graphwiki.reading.files import read_text
-from graphwiki.settings import SETTINGS_FILE
+from graphwiki.files import os_path, real_path
+from graphwiki.model import folder_of, is_page_name
+from graphwiki.patterns import Patterns
+from graphwiki.reading.exclusions import setting_patterns
+from graphwiki.reading.gitignore import GitIgnore
 from graphwiki.text import printable
 
 Stamp = tuple[int, int, int]
 """A file's size, and when its content and its metadata last changed, in nanoseconds."""
 
-_FEW_FILES = 10
+HIDDEN = "hidden or a tool's own"
+EXCLUDED = "matches exclude"
+IGNORED = "matches .gitignore"
+LEADS_OUT = "a symlink out of the wiki"
+UNPUBLISHED = "unpublished"
+
+_FEW_PATHS = 200
 _WINDOWS_JUNCTION = 0xA0000003
-_Verdict = Callable[[str], bool | None]
 
 
 @dataclass(frozen=True)
@@ -26,134 +35,237 @@ class Listing:
     pages: dict[str, Stamp] = field(default_factory=dict)
     other_files: set[str] = field(default_factory=set)
     folders: set[str] = field(default_factory=set)
+    symlinks: set[str] = field(default_factory=set)
+    """These change with their targets, though nothing touches them."""
     skipped: dict[str, str] = field(default_factory=dict)
     """Files and folders that are left out on purpose, with the reason."""
     unreadable: dict[str, str] = field(default_factory=dict)
 
-
-def path_patterns(patterns: Iterable[str]) -> _Verdict:
-    """A test of paths against `.gitignore` patterns. It gives None where no pattern applies."""
-    lines = list(patterns)
-    if not lines:
-        return lambda path: None
-    from pathspec import GitIgnoreSpec
-
-    try:
-        spec = GitIgnoreSpec.from_lines(lines)
-    except ValueError as error:
-        raise BadRequestError(f"Bad path pattern: {error}.") from error
-    return lambda path: spec.check_file(path).include
+    def without(self, pages: Collection[str], reason: str) -> "Listing":
+        if not pages:
+            return self
+        kept = {path: stamp for path, stamp in self.pages.items() if path not in pages}
+        return replace(self, pages=kept, skipped=self.skipped | dict.fromkeys(pages, reason))
 
 
 def is_tool_folder(name: str) -> bool:
     return name.startswith(".") or name == "node_modules"
 
 
-def scan(root: Path, exclude: Iterable[str], only: str | None = None) -> Listing:
-    """List what is under `root`, or with `only` just the way down to that path."""
-    listing = Listing()
-    exclusion = path_patterns(exclude)
-    pending: list[tuple[str, list[tuple[str, _Verdict]]]] = [("", [])]
-    while pending:
-        prefix, ignores = pending.pop()
+def stamp_of(status: os.stat_result) -> Stamp:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Scanner:
+    """Decides what under a root is served, by the rules as they are when it is made.
+
+    Raises:
+        BadRequestError: A rule is not valid or cannot be read, so what it hides is not known.
+    """
+
+    def __init__(
+        self, root: Path, exclude: tuple[str, ...], on_folder: Callable[[str], None] | None = None
+    ) -> None:
+        """`on_folder` is told of each folder before it is listed."""
+        self._root = root
+        self._exclude = exclude
+        self._on_folder = on_folder or (lambda folder: None)
         try:
-            with os.scandir(root / prefix) as found:
-                entries = list(found)
-        except OSError as error:
-            if prefix and not isinstance(error, FileNotFoundError):
-                listing.unreadable[prefix[:-1]] = f"The folder cannot be listed: {error.strerror}."
-            continue
-        if any(entry.name == ".gitignore" for entry in entries):
-            ignores = [(prefix, _gitignore(root, prefix)), *ignores]
-        for entry in entries:
-            path = prefix + entry.name
-            if only is not None and not is_under(only, path):
-                continue
+            self._ignores = {"": GitIgnore.above(root).entering("")}
+        except UnreadableError as error:
+            raise BadRequestError(f"Nothing in {root} is served. {error}") from error
+        self.outside_rules = self._ignores[""].outside
+        self._excluded = self._patterns(exclude)
+
+    def _patterns(self, written: tuple[str, ...]) -> Patterns:
+        return setting_patterns(written, self._root, ignore_case=self._ignores[""].ignore_case)
+
+    def has_rules_of(self, other: "Scanner") -> bool:
+        return (self._root, self._exclude, self.outside_rules) == (
+            other._root,
+            other._exclude,
+            other.outside_rules,
+        )
+
+    def scan(self) -> Listing:
+        listing = Listing()
+        for _ in self._walk("", listing):
+            pass
+        return listing
+
+    def rescan(self, before: Listing, touched: Collection[str]) -> Listing:
+        """The listing after changes to some files and folders, and to no others."""
+        paths = {folder_of(path) if _holds_rules(path) else path for path in touched}
+        if "" in paths or len(paths) > _FEW_PATHS:
+            return self.scan()
+        # What lies in a folder that was not listed is looked at with that folder.
+        paths = {_first_unlisted(path, before.folders) for path in paths} | before.symlinks
+        after = Listing(**{name: copy(part) for name, part in vars(before).items()})
+        prefixes = tuple(f"{path}/" for path in paths if path in before.folders)
+        for part in vars(after).values():
+            inside = [path for path in part if path.startswith(prefixes)] if prefixes else []
+            for path in chain(inside, paths, map(printable, paths)):
+                part.discard(path) if isinstance(part, set) else part.pop(path, None)
+        for path in paths:
+            if not path.startswith(prefixes) and self._look_at(path, after):
+                for _ in self._walk(path, after):
+                    pass
+        return after
+
+    def examine(self, path: str) -> Listing:
+        """The listing of one path alone, with the folders on the way to it."""
+        listing = Listing()
+        parts = path.split("/")
+        for depth in range(1, len(parts) + 1):
+            if not self._look_at("/".join(parts[:depth]), listing):
+                break
+        return listing
+
+    def pages_in(self, folder: str) -> Iterator[str]:
+        """The pages in and under a folder, found only as far as they are asked for."""
+        listing = Listing()
+        for _ in self._walk(folder, listing):
+            yield from sorted(listing.pages)
+            listing.pages.clear()
+
+    def top_listing(self) -> Listing:
+        listing = Listing()
+        next(self._walk("", listing), None)
+        return listing
+
+    def unused_excludes(self, listing: Listing) -> list[str]:
+        """Those that match nothing, even inside what another rule hides."""
+        return [
+            written
+            for written in self._exclude
+            if not os.path.lexists(self._root / written.replace("\\", "/").strip("!/"))
+            and not self._matches_any(self._patterns((written,)), listing)
+        ]
+
+    def _matches_any(self, patterns: Patterns, listing: Listing) -> bool:
+        return any(patterns.verdict(*each) is not None for each in self._everything(listing))
+
+    def _everything(self, listing: Listing) -> Iterator[tuple[str, bool]]:
+        yield from ((path, os.path.isdir(os_path(self._root, path))) for path in listing.skipped)
+        yield from ((path, True) for path in chain(listing.folders, listing.unreadable))
+        yield from ((path, False) for path in chain(listing.pages, listing.other_files))
+        for folder in (path for path, why in listing.skipped.items() if why in (EXCLUDED, IGNORED)):
+            for parent, folders, files in os.walk(self._root / folder):
+                prefix = Path(parent).relative_to(self._root).as_posix()
+                yield from ((f"{prefix}/{name}", name not in files) for name in (*folders, *files))
+                folders[:] = [name for name in folders if not is_tool_folder(name)]
+
+    def _walk(self, top: str, listing: Listing) -> Iterator[None]:
+        """List a folder and all under it, pausing after each."""
+        pending = [top]
+        while pending:
+            folder = pending.pop()
+            prefix = folder and folder + "/"
+            self._on_folder(folder)
             try:
-                if _admit(entry, path, root, exclusion, ignores, listing):
-                    pending.append((path + "/", ignores))
-            except FileNotFoundError:
+                with os.scandir(os_path(self._root, folder)) as found:
+                    entries = list(found)
+                has_rules = any(entry.name in (".gitignore", ".git") for entry in entries)
+                ignores = self._ignores_in(folder, has_rules)
+            except (FileNotFoundError, NotADirectoryError):
                 continue
-            except OSError as error:
-                listing.skipped[path] = f"cannot be examined ({error.strerror})"
-    return listing
+            except (OSError, UnreadableError) as error:
+                cause = f"{error.strerror}." if isinstance(error, OSError) else error
+                listing.unreadable[folder or "."] = f"The folder cannot be listed: {cause}"
+                continue
+            pending += [
+                prefix + entry.name for entry in entries if self._admit(entry, prefix, ignores, listing)
+            ]
+            yield
 
+    def _ignores_in(self, folder: str, may_have_rules: bool = True) -> GitIgnore:
+        if folder not in self._ignores:
+            outer = self._ignores_in(folder_of(folder))
+            self._ignores[folder] = outer.entering(folder + "/") if may_have_rules else outer
+        return self._ignores[folder]
 
-def rescan(root: Path, exclude: Iterable[str], before: Listing, touched: Collection[str]) -> Listing:
-    """The listing after changes to some paths. Unless those are a few plain files, all is scanned again."""
-
-    def is_plain_file(path: str) -> bool:
-        is_folder = path in before.folders or os.path.isdir(root / path)
-        return not is_folder and path.isprintable() and not path.endswith((".gitignore", SETTINGS_FILE))
-
-    if len(touched) > _FEW_FILES or not all(map(is_plain_file, touched)):
-        return scan(root, exclude)
-    after = Listing(**{name: copy(part) for name, part in vars(before).items()})
-    for path in touched:
-        after.other_files.discard(path)
-        for table in (after.pages, after.skipped, after.unreadable):
-            table.pop(path, None)
-        for name, found in vars(scan(root, exclude, only=path)).items():
-            getattr(after, name).update(found)
-    return after
-
-
-def top_sections(root: Path, exclude: Iterable[str]) -> Iterator[str]:
-    """The folders at the top that hold pages, each looked into only until its first."""
-    for name in sorted(next(os.walk(root), ("", [], []))[1]):
-        if name in scan(root, exclude, only=name).folders and any(
-            any(map(is_page_name, files)) for _, _, files in os.walk(root / name)
-        ):
-            yield name
-
-
-def _admit(
-    entry: os.DirEntry[str],
-    path: str,
-    root: Path,
-    exclusion: _Verdict,
-    ignores: list[tuple[str, _Verdict]],
-    listing: Listing,
-) -> bool:
-    """Put one entry in the listing, and say whether it is a folder to go into."""
-    is_folder = entry.is_dir()
-    pattern_path = path + "/" if is_folder else path
-    if not path.isascii() and any("\ud800" <= letter <= "\udfff" for letter in entry.name):
-        if is_folder or is_page_name(path):
-            listing.unreadable[printable(path)] = "The name is not UTF-8. Rename it."
-    elif is_tool_folder(entry.name) and (is_folder or is_page_name(path)):
-        listing.skipped[path] = "hidden or a tool's own"
-    elif exclusion(pattern_path):
-        listing.skipped[path] = "matches exclude"
-    elif ignores and _is_ignored(pattern_path, ignores):
-        listing.skipped[path] = "matches .gitignore"
-    elif entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
-        listing.skipped[path] = "a symlink out of the wiki"
-    elif is_folder:
-        if (
-            entry.is_symlink()
-            or getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _WINDOWS_JUNCTION
-        ):
-            listing.skipped[path] = "a link to a folder"
+    def _look_at(self, path: str, listing: Listing) -> bool:
+        folder, _, name = path.rpartition("/")
+        try:
+            entry = _entry(os_path(self._root, folder), name)
+            return bool(
+                entry and self._admit(entry, folder and folder + "/", self._ignores_in(folder), listing)
+            )
+        except (OSError, ValueError, UnreadableError):  # it is gone, or its folder is not served
             return False
-        listing.folders.add(path)
-        return True
-    elif not is_page_name(path):
-        listing.other_files.add(path)
-    elif stat.S_ISREG((status := entry.stat()).st_mode):
-        listing.pages[path] = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    else:
-        listing.skipped[path] = "not a regular file"
-    return False
+
+    def _admit(self, entry: "_AnyEntry", prefix: str, ignores: GitIgnore, listing: Listing) -> bool:
+        """Put one entry in the listing, and say whether it is a folder to go into."""
+        name = entry.name
+        path, is_page = prefix + name, is_page_name(name)
+        try:
+            is_folder = entry.is_dir()
+            if is_tool_folder(name) and (is_folder or is_page):
+                listing.skipped[printable(path)] = HIDDEN
+            elif self._excluded.patterns and self._excluded.verdict(path, is_folder):
+                listing.skipped[printable(path)] = EXCLUDED
+            elif ignores.files and ignores.ignores(path, is_folder):
+                listing.skipped[printable(path)] = IGNORED
+            elif not name.isascii() and any("\ud800" <= letter <= "\udfff" for letter in name):
+                if is_folder or is_page:
+                    listing.unreadable[printable(path)] = "The name is not UTF-8. Rename it."
+            elif (entry.is_symlink() or (is_folder and _is_junction(entry))) and (
+                reason := self._why_not_followed(path, is_folder, listing)
+            ):
+                listing.skipped[path] = reason
+            elif is_folder:
+                listing.folders.add(path)
+                return True
+            elif not is_page:
+                listing.other_files.add(path)
+            elif stat.S_ISREG((status := entry.stat()).st_mode):
+                listing.pages[path] = stamp_of(status)
+            else:
+                listing.skipped[path] = "not a regular file"
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            if entry.is_symlink():
+                listing.skipped[path] = f"cannot be examined ({error.strerror})"
+            else:
+                listing.unreadable[path] = f"The file cannot be opened: {error.strerror}."
+        return False
+
+    def _why_not_followed(self, path: str, is_folder: bool, listing: Listing) -> str:
+        listing.symlinks.add(path)
+        target = real_path(os_path(self._root, path))
+        if not target.is_relative_to(self._root):
+            return LEADS_OUT
+        if is_folder:
+            return "a link to a folder"
+        inside = target.relative_to(self._root).as_posix()
+        if os.path.islink(target):
+            return "a symlink in a loop"
+        found = self.examine(inside)
+        is_served = (inside in found.pages or inside in found.other_files) and not target.name.startswith(".")
+        return "" if is_served or not os.path.exists(target) else "a symlink to a file that is not served"
 
 
-def _gitignore(root: Path, prefix: str) -> _Verdict:
-    try:
-        return path_patterns(read_text(root, prefix + ".gitignore").splitlines())
-    except (UnreadableError, BadRequestError, FileNotFoundError):
-        return path_patterns([])
+def _holds_rules(path: str) -> bool:
+    return f"/{path}".endswith(("/.gitignore", "/.git"))
 
 
-def _is_ignored(path: str, ignores: list[tuple[str, _Verdict]]) -> bool:
-    verdicts = (verdict(path.removeprefix(prefix)) for prefix, verdict in ignores)
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+def _first_unlisted(path: str, folders: Collection[str]) -> str:
+    while (folder := folder_of(path)) and folder not in folders:
+        path = folder
+    return path
+
+
+def _is_junction(entry: "_AnyEntry") -> bool:
+    return sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == _WINDOWS_JUNCTION
+
+
+_AnyEntry = os.DirEntry[str] | Path
+
+
+def _entry(folder: str, name: str) -> _AnyEntry | None:
+    """A file may also open by another case or a short name, which no rule would match. Those don't count."""
+    if sys.platform == "linux" and not os.path.lexists(f"{folder}/{name.swapcase()}"):
+        return Path(folder, name) if os.path.lexists(f"{folder}/{name}") else None
+    with os.scandir(folder) as entries:
+        return next((entry for entry in entries if entry.name == name), None)

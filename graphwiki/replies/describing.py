@@ -7,8 +7,9 @@ from itertools import islice
 from graphwiki.errors import GraphwikiError
 from graphwiki.querylog import Gaps
 from graphwiki.replies.fitting import call, cut, link, taken
+from graphwiki.replies.reading import warning
 from graphwiki.results import Info
-from graphwiki.text import clipped, counted
+from graphwiki.text import clipped, counted, inline
 from graphwiki.wiki import Wiki
 
 _AUTHORED_BYTES = 20_000
@@ -38,21 +39,26 @@ def _authored(wiki: Wiki, path: str | None) -> str:
         document = wiki.page(path or "")
         text = cut(document.text, _AUTHORED_BYTES)
         rest = call("get_wiki_page", path=document.path, offset=len(text))
-        return text.rstrip() + ("" if text == document.text else f"\n\n[Cut. Go on with {rest}.]") + "\n\n---"
+        return (
+            warning(document)
+            + text.rstrip()
+            + ("" if text == document.text else f"\n\n[Cut. Go on with {rest}.]")
+            + "\n\n---"
+        )
     return ""
 
 
 def overview(wiki: Wiki) -> str:
     info = wiki.info()
     central = [
-        f"- {link(page.title, page.path)}: {clipped(page.summary, 120)}"
+        f"- {link(page.title, page.path, wiki.marks(page.path))}: {clipped(page.summary, 120)}"
         for page in wiki.connectivity.central[:_CENTRAL_PAGES]
     ]
     paragraphs = [
         f"# {info.name}",
         cut(wiki.settings.instructions, 4_000),
         _authored(wiki, info.index_page),
-        _size(info),
+        f"{_size(info)} {wiki.unread_note}".strip(),
         f"## Pages by section\n{_counts(info.sections, 60)}",
         info.tags and f"## Tags\n{_counts(info.tags, 30)}",
         central and "\n".join(["## Central pages", *central]),
@@ -85,23 +91,21 @@ def entities_map(wiki: Wiki) -> str:
     summaries = {page.path: page.summary for page in connectivity.central}
     blocks = []
     for cluster in clusters:
-        lines = [f"## {cluster.name} ({counted(cluster.size, 'page')})"]
+        lines = [f"## {inline(cluster.name)} ({counted(cluster.size, 'page')})"]
         for path in leaders[cluster.name]:
             targets = ", ".join(nodes[target]["title"] for source, target, _ in edges if source == path)
             about = [clipped(summaries.get(path, ""), 120), f"Points to: {targets}." if targets else ""]
-            lines.append(
-                f"- {link(nodes[path]['title'], path)}: {' '.join(filter(None, about))}".removesuffix(": ")
-            )
+            page = link(nodes[path]["title"], path, wiki.marks(path))
+            lines.append(f"- {page}: {' '.join(filter(None, about))}".removesuffix(": "))
         if near := connectivity.cluster_links.get(cluster.name):
-            lines.append(
-                f"Most edges to: {'; '.join(f'{name} ({count:,})' for name, count in near.most_common(3))}."
-            )
+            nearest = "; ".join(f"{inline(name)} ({count:,})" for name, count in near.most_common(3))
+            lines.append(f"Most edges to: {nearest}.")
         blocks.append("\n".join(lines))
     return "\n\n".join([*filter(None, head), *taken(blocks, 25_000)])
 
 
 def _listed(title: str, lines: Iterable[str], total: int) -> str:
-    shown = [f"  {line}" for line in islice(lines, _ITEMS_SHOWN)]
+    shown = [f"  {inline(line)}" for line in islice(lines, _ITEMS_SHOWN)]
     more = [f"  and {total - len(shown):,} more"] if total > len(shown) else []
     return "\n".join([f"{title}:" if shown else f"{title}: none", *shown, *more])
 
@@ -120,6 +124,7 @@ def info(wiki: Wiki) -> str:
             if counts
         ),
         f"Depth: {depth if facts.index_page else 'there is no index page to count from'}",
+        *(f'The exclude "{pattern}" matches nothing.' for pattern in facts.unused_excludes),
     ]
     lists = [
         _listed("Skipped", (f"{path}: {why}" for path, why in facts.skipped.items()), len(facts.skipped)),
@@ -148,7 +153,7 @@ def info(wiki: Wiki) -> str:
             0,
         ),
     ]
-    return "\n\n".join(["\n".join(lines), *lists])
+    return "\n\n".join(["\n".join(map(inline, lines)), *lists])
 
 
 def gaps(found: Gaps) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 
 from graphwiki import limits
+from graphwiki.text import inline
 
 _ROOM_FOR_THE_HINT = 1_500
 
@@ -47,12 +48,18 @@ def call(tool: str, **arguments: object) -> str:
     given = ", ".join(
         f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items() if value
     )
-    return f"{tool}({given})"
+    return inline(f"{tool}({given})")
 
 
-def link(title: str, path: str) -> str:
+def marked(path: str, marks: Iterable[str] = ()) -> str:
+    """A page's path as a reply shows it, with what a reader should know of the page."""
+    return "; ".join([inline(path), *marks])
+
+
+def link(title: str, path: str, marks: tuple[str, ...] = ()) -> str:
     escaped = "".join(f"\\{letter}" if letter in "[]\\" else letter for letter in title)
-    return f"[{escaped}](<{path}>)" if any(letter in path for letter in " ()") else f"[{escaped}]({path})"
+    target = f"<{inline(path)}>" if any(letter in path for letter in " ()") else inline(path)
+    return f"[{escaped}]({target})" + (f" ({'; '.join(marks)})" if marks else "")
 
 
 def going_on(left: int, tool: str, **arguments: object) -> str:

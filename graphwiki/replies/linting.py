@@ -1,15 +1,21 @@
 """The lint report as a tool's reply."""
 
+from typing import TYPE_CHECKING
+
 from graphwiki.errors import BadRequestError
 from graphwiki.lint.formats import explanation, rule_counts, summary
 from graphwiki.replies.fitting import call, going_on, taken
 from graphwiki.results import Report
+from graphwiki.text import inline
+
+if TYPE_CHECKING:
+    from graphwiki.wiki import Wiki
 
 _FINDINGS_SHOWN = 100
 _FINDINGS_BYTES = 30_000
 
 
-def lint(wiki_name: str, report: Report, rule: str, path: str, offset: int) -> str:
+def lint(wiki: "Wiki", report: Report, rule: str, path: str, offset: int) -> str:
     if offset and not 0 < offset < len(report):
         raise BadRequestError(f"offset must be from 0 to {max(len(report) - 1, 0):,} here.")
     errors_first = sorted(report, key=lambda finding: finding.level != "error")[
@@ -17,14 +23,15 @@ def lint(wiki_name: str, report: Report, rule: str, path: str, offset: int) -> s
     ]
     lines = taken(
         (
-            f"- {each.path}:{each.line}: {each.level} [{each.rule}] {explanation(each)}"
+            f"- {inline(each.path)}:{each.line}: {each.level} [{each.rule}] {explanation(each)}"
+            + "".join(f" ({mark})" for mark in wiki.marks(each.path) if each.rule != "unreadable")
             for each in errors_first
         ),
         _FINDINGS_BYTES,
     )
     end = offset + len(lines)
     paragraphs = [
-        f"{wiki_name}: {summary(report)}",
+        f"{wiki.name}: {summary(report)}",
         rule_counts(report),
         "\n".join(lines),
         going_on(len(report) - end, "lint_wiki", rule=rule, path=path, offset=end),

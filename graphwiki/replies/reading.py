@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from graphwiki import limits
 from graphwiki.errors import BadRequestError
 from graphwiki.model import folder_of
-from graphwiki.replies.fitting import call, cut, going_on, link, size, taken
+from graphwiki.replies.fitting import call, cut, going_on, link, marked, size, taken
 from graphwiki.results import Document, PageInfo, Section
-from graphwiki.text import clipped, counted
+from graphwiki.text import clipped, counted, inline
 
 if TYPE_CHECKING:
     from graphwiki.wiki import Wiki
@@ -21,24 +21,30 @@ _MOST_PAGES_LISTED = 300
 _SUMMARY_CHARS = 100
 
 
-def _footer(document: Document) -> str:
+def _footer(wiki: "Wiki", document: Document) -> str:
     lines = taken(
-        (f"- {link(title, path)}" for path, title in document.related[:_FOOTER_LINKS]), _FOOTER_BYTES
+        (f"- {link(title, path, wiki.marks(path))}" for path, title in document.related[:_FOOTER_LINKS]),
+        _FOOTER_BYTES,
     )
     if len(lines) < len(document.related):
         lines.append(f"- and {len(document.related) - len(lines):,} more")
     return "\n".join(["\n---\n## Related pages", *lines]) if lines else ""
 
 
-def _with_footer(text: str, document: Document) -> str:
-    return (text.removesuffix("\n") + "\n" + _footer(document)).rstrip("\n")
+def warning(document: Document) -> str:
+    """What stands above the text of a page that has marks."""
+    return f"[{marked(document.path, document.marks)}]\n\n" if document.marks else ""
 
 
-def whole_page(document: Document) -> str:
-    return _with_footer(document.text, document)
+def _framed(wiki: "Wiki", text: str, document: Document) -> str:
+    return (warning(document) + text.removesuffix("\n") + "\n" + _footer(wiki, document)).rstrip("\n")
 
 
-def page(document: Document, offset: int) -> str:
+def whole_page(wiki: "Wiki", document: Document) -> str:
+    return _framed(wiki, document.text, document)
+
+
+def page(wiki: "Wiki", document: Document, offset: int) -> str:
     """The page from a character on, as far as one reply holds."""
     if offset and not 0 < offset < len(document.text):
         raise BadRequestError(
@@ -47,40 +53,47 @@ def page(document: Document, offset: int) -> str:
     part = cut(document.text[offset:], limits.REPLY_BYTES - 2 * _FOOTER_BYTES)
     end = offset + len(part)
     if end == len(document.text):
-        return _with_footer(part, document) or f"{document.path} is empty."
+        return _framed(wiki, part, document) or f"{inline(document.path)} is empty."
     following = call("get_wiki_page", path=document.path, heading=document.heading, offset=end)
     headings = (
         "; ".join(taken(document.headings, _FOOTER_BYTES)) if not offset and not document.heading else ""
     )
     hint = f"[Cut: {len(document.text) - end:,} characters are left. Go on with {following}"
-    return f"{part}\n\n{hint}{f', or ask for one heading: {headings}' if headings else ''}.]"
+    return (
+        f"{warning(document)}{part}\n\n{hint}{f', or ask for one heading: {headings}' if headings else ''}.]"
+    )
 
 
-def _title(wiki_name: str, section: Section) -> str:
-    return f"{wiki_name}: {counted(section.total, 'page')}{f' in {section.path}/' if section.path else ''}"
+def _title(wiki: "Wiki", section: Section) -> str:
+    place = f" in {inline(section.path)}/" if section.path else ""
+    return f"{wiki.name}: {counted(section.total, 'page')}{place}\n{wiki.unread_note}".strip()
 
 
 def _lines(pages: list[PageInfo]) -> Iterator[str]:
     """One item for each page. The first of a folder carries the folder's heading."""
     for folder, members in groupby(pages, key=lambda page: folder_of(page.path)):
         for number, each in enumerate(members):
-            facts = f"{each.path}; {each.type}" if each.type else each.path
+            facts = marked(each.path, filter(None, (*each.marks, each.type)))
             summary = f": {clipped(each.summary, _SUMMARY_CHARS)}" if each.summary else ""
-            yield ("" if number else f"\n## {folder or '(top)'}\n") + f"- {each.title} ({facts}){summary}"
+            yield (
+                "" if number else f"\n## {inline(folder) or '(top)'}\n"
+            ) + f"- {each.title} ({facts}){summary}"
 
 
-def whole_listing(wiki_name: str, section: Section) -> str:
-    return "\n".join([_title(wiki_name, section), *_lines(section)])
+def whole_listing(wiki: "Wiki", section: Section) -> str:
+    return "\n".join([_title(wiki, section), *_lines(section)])
 
 
 def listing(wiki: "Wiki", name: str, offset: int) -> str:
     """Every page if they fit. Otherwise the subfolders with their counts, then the section's own pages."""
-    wiki_name, section = wiki.name, wiki.pages(name, limit=0)
+    section = wiki.pages(name, limit=0)
     if not offset and section.total <= _MOST_PAGES_LISTED:
-        whole = whole_listing(wiki_name, wiki.pages(name))
+        whole = whole_listing(wiki, wiki.pages(name))
         if size(whole) <= _LISTING_BYTES:
             return whole
-    folders = [f"- {folder}/ ({counted(count, 'page')})" for folder, count in section.subsections.items()]
+    folders = [
+        f"- {inline(folder)}/ ({counted(count, 'page')})" for folder, count in section.subsections.items()
+    ]
     own = section.total - sum(section.subsections.values())
     total, start = len(folders) + own, max(offset - len(folders), 0)
     if offset >= total:
@@ -91,5 +104,5 @@ def listing(wiki: "Wiki", name: str, offset: int) -> str:
     advice = f"Too many to list at once. Open a folder with {call('list_wiki_sections', section='FOLDER')}.\n"
     rest = going_on(total - end, "list_wiki_sections", section=section.path, offset=end)
     return "\n".join(
-        [_title(wiki_name, section), *([advice] if folders[offset:] else []), *lines, "", rest]
+        [_title(wiki, section), *([advice] if folders[offset:] else []), *lines, "", rest]
     ).rstrip()

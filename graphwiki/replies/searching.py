@@ -4,9 +4,9 @@ import json
 
 from graphwiki import limits
 from graphwiki.model import CodeBlock
-from graphwiki.replies.fitting import call, cut, fitted, taken
+from graphwiki.replies.fitting import call, cut, fitted, marked, taken
 from graphwiki.results import Definition, Example, Extract, Hit, Matches
-from graphwiki.text import clipped, counted
+from graphwiki.text import clipped, counted, inline
 
 _SUMMARY_CHARS = 150
 _DEFINITION_CHARS = 400
@@ -23,6 +23,10 @@ def _opening(wiki_name: str, count: int, noun: str, query: str) -> str:
     )
 
 
+def _source(result: Definition | Extract | Example) -> str:
+    return f"({marked(result.path, result.marks)})"
+
+
 def _term(definition: Definition) -> str:
     others = f" ({', '.join(definition.other_names)})" if definition.other_names else ""
     return f"**{definition.name}**{others}"
@@ -30,7 +34,7 @@ def _term(definition: Definition) -> str:
 
 def search(wiki_name: str, query: str, hits: Matches[Hit]) -> str:
     definitions = [
-        f"Glossary: {_term(each)}: {clipped(each.definition, _DEFINITION_CHARS)} ({each.path})"
+        f"Glossary: {_term(each)}: {clipped(each.definition, _DEFINITION_CHARS)} {_source(each)}"
         for each in hits.definitions
     ]
     head = [_opening(wiki_name, len(hits), "page", query), " ".join(hits.notes), *definitions]
@@ -41,7 +45,12 @@ def search(wiki_name: str, query: str, hits: Matches[Hit]) -> str:
 
 
 def _hit(rank: int, hit: Hit) -> str:
-    facts = [hit.path, hit.type, f"score {hit.score:g}", f"by the graph, from {hit.via}" if hit.via else ""]
+    facts = [
+        marked(hit.path, hit.marks),
+        hit.type,
+        f"score {hit.score:g}",
+        f"by the graph, from {inline(hit.via)}" if hit.via else "",
+    ]
     lines = [f"{rank}. **{hit.title}** ({'; '.join(filter(None, facts))})"]
     if hit.summary and not hit.excerpt.startswith(hit.summary[:40]):
         lines.append(clipped(hit.summary, _SUMMARY_CHARS))
@@ -54,6 +63,7 @@ def citations(hits: Matches[Hit]) -> str:
     """The hits as JSON."""
     results = [
         {"title": hit.title, "description": hit.summary, "excerpt": hit.excerpt, "url": hit.url}
+        | ({"marks": hit.marks} if hit.marks else {})
         for hit in hits
     ]
     kept = len(
@@ -63,7 +73,7 @@ def citations(hits: Matches[Hit]) -> str:
         *([] if hits else [f"Nothing matches. {_NOTHING}"]),
         *hits.notes,
         *(
-            f"{each.name}: {clipped(each.definition, _DEFINITION_CHARS)} ({each.url})"
+            f"{each.name}: {clipped(each.definition, _DEFINITION_CHARS)} ({marked(each.url, each.marks)})"
             for each in hits.definitions
         ),
         *([f"{len(results) - kept} more did not fit. Narrow the query."] if kept < len(results) else []),
@@ -72,11 +82,14 @@ def citations(hits: Matches[Hit]) -> str:
 
 
 def _citation(result: Extract | Example) -> str:
-    return f"## {result.title}{f' § {result.heading}' if result.heading else ''} ({result.path})"
+    return f"## {result.title}{f' § {result.heading}' if result.heading else ''} {_source(result)}"
 
 
 def _extract(extract: Extract) -> str:
-    remarks = [f"reached from {extract.via}" if extract.via else "", "in part" if extract.is_cut else ""]
+    remarks = [
+        f"reached from {inline(extract.via)}" if extract.via else "",
+        "in part" if extract.is_cut else "",
+    ]
     return ", ".join(filter(None, [_citation(extract), *remarks])) + "\n" + extract.text
 
 
@@ -87,7 +100,7 @@ def context(wiki_name: str, query: str, extracts: Matches[Extract], max_chars: i
             "\n".join(
                 [
                     "## Glossary",
-                    *(f"- {_term(each)}: {each.definition} ({each.path})" for each in extracts.definitions),
+                    *(f"- {_term(each)}: {each.definition} {_source(each)}" for each in extracts.definitions),
                 ]
             )
         )
@@ -123,12 +136,12 @@ def _example(example: Example) -> str:
 
 def definition(found: Definition, asked: str) -> str:
     text = cut(found.definition, 20_000)
-    place = f"{found.path} § {found.heading}" if found.heading else found.path
+    place = marked(f"{found.path} § {found.heading}" if found.heading else found.path, found.marks)
     lines = [
         f'Partial match: no entry is called "{clipped(asked, 100)}".\n' if found.match == "partial" else "",
         f"{_term(found)}\n{text}{'' if text == found.definition else ' …'}\n",
         f"Defined in: {place}",
-        f"Links to: {', '.join(found.links[:30])}" if found.links else "",
-        f"Also: {'; '.join(found.also)}" if found.also else "",
+        inline(f"Links to: {', '.join(found.links[:30])}") if found.links else "",
+        inline(f"Also: {'; '.join(found.also)}") if found.also else "",
     ]
     return "\n".join(filter(None, lines))

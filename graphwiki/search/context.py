@@ -47,6 +47,7 @@ def gather(engine: Engine, found: Found, max_chars: int) -> Matches[Extract]:
         body = whole if len(whole) <= max_chars * _WHOLE_PASSAGE_SHARE else _balanced(window, whole)
         heading = own_heading(page, window.passage)
         citation = len(page.title) + len(path) + len(heading) + len(via or "") + _CITATION_CHARS
+        citation += sum(map(len, corpus.marks(path)))
         if not extracts and len(body) + citation > room:
             body = body[: max(room - citation, 0)].rpartition(" ")[0]
         if (path, window.passage.line, body) not in taken and (len(body) + citation <= room or not extracts):
@@ -61,6 +62,7 @@ def gather(engine: Engine, found: Found, max_chars: int) -> Matches[Extract]:
                     corpus.urls.of(page, window.passage.anchor if heading else ""),
                     via,
                     body != whole,
+                    corpus.marks(path),
                 )
             )
     room += int(max_chars * _TERM_SHARE)

@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import islice
 
 from graphwiki import limits
+from graphwiki.graph.mentions import says
 from graphwiki.graph.network import Network
 from graphwiki.links.corpus import Corpus
-from graphwiki.links.lookup import matching_names, unreadable_note
+from graphwiki.links.lookup import matching_names
 from graphwiki.model import Page, Passage, folder_of, is_under
 from graphwiki.results import Definition, Hit, Matches
 from graphwiki.search import weights
@@ -21,6 +22,7 @@ from graphwiki.search.index import SearchIndex
 from graphwiki.search.query import ParsedQuery, QueryParser
 from graphwiki.search.ranking import Meaning, Ranked, Ranker
 from graphwiki.search.synonyms import synonym_table
+from graphwiki.text import inline, is_abbreviation
 
 _REMEMBERED_CHUNKS = 20_000
 _ASKING_FOR_A_MEANING = re.compile(
@@ -58,14 +60,17 @@ class Engine:
         ranked = Ranker(query, self.index, self.network, labels).rank(
             limit, meaning or {}, use_graph=use_graph
         )
-        notes = [*query.notes, unreadable_note(self.corpus)]
+        notes = [*query.notes, self.corpus.unread_note]
         if meaning is None:
             notes.append("Search by meaning is still being prepared, so only the words were matched.")
         if query.missing:
-            notes.insert(0, "Nowhere in the wiki: " + ", ".join(f'"{word}"' for word in query.missing) + ".")
+            where = "Not in what could be read: " if self.corpus.unread else "Nowhere in the wiki: "
+            notes.insert(0, where + ", ".join(f'"{word}"' for word in query.missing) + ".")
         if not ranked:
             nearest = {"terms": self.glossary.similar(text), "pages": self.corpus.names.similar_pages(text)}
-            notes += [f"Nearest {what}: {', '.join(names)}." for what, names in nearest.items() if names]
+            notes += [
+                inline(f"Nearest {what}: {', '.join(names)}.") for what, names in nearest.items() if names
+            ]
         return Found(text, query, ranked, list(filter(None, notes)))
 
     def filters(self, tags: Sequence[str] | str | None, type_: str | None) -> list[list[str]]:
@@ -118,6 +123,7 @@ class Engine:
                     or page.summary,
                     url=self.corpus.urls.of(page),
                     via=ranked.via,
+                    marks=self.corpus.marks(page.path),
                 )
             )
         return Matches(hits, found.notes, found.query.missing, self._definitions_asked_for(found.text))
@@ -155,6 +161,13 @@ class Engine:
         scores: dict[str, float] = {}
         for score, id_ in table.top(table.words(phrase), 5 * limits.RESULTS) if phrase else ():
             scores.setdefault(self.index.paths[id_ // WINDOWS_PER_PAGE], score)
+        if is_abbreviation(name):
+            passages = self.corpus.passages
+            return {
+                path: score
+                for path, score in scores.items()
+                if any(says(f"{passage.heading}\n{passage.text}", name) for passage in passages(path))
+            }
         return scores
 
 

@@ -81,5 +81,13 @@ def _example(engine: Engine, found: _Block) -> Example:
     heading = own_heading(page, passage)
     url = engine.corpus.urls.of(page, passage.anchor if heading else "")
     return Example(
-        path, page.title, heading, _lead_in(passage, block), block.language, block.text, block.source, url
+        path,
+        page.title,
+        heading,
+        _lead_in(passage, block),
+        block.language,
+        block.text,
+        block.source,
+        url,
+        engine.corpus.marks(path),
     )

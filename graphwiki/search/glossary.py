@@ -7,11 +7,11 @@ from typing import Literal
 from graphwiki.errors import NotFoundError
 from graphwiki.graph.mentions import MentionFinder, name_key
 from graphwiki.links.corpus import Corpus
-from graphwiki.links.lookup import pages_called, unreadable_note
+from graphwiki.links.lookup import pages_called
 from graphwiki.model import Term
 from graphwiki.results import Definition
 from graphwiki.suggest import Suggester
-from graphwiki.text import folded, loose
+from graphwiki.text import folded, is_abbreviation, loose, singulars
 
 _OTHERS_SHOWN = 8
 
@@ -32,14 +32,29 @@ class Glossary:
     def exact(self, name: str) -> list[Term]:
         """The entries with this name or its singular. Those whose main name it is come first."""
         key = _key(name)
-        forms = (key, key.removesuffix("s"), key.removesuffix("es"))
-        terms = next((self._by_name[form] for form in forms if form in self._by_name), [])
-        return sorted(terms, key=lambda term: (term.name != name, _key(term.name) not in forms))
+        if terms := self._by_name.get(key):
+            return sorted(terms, key=lambda term: (term.name != name, _key(term.name) != key))
+        for form in singulars(name) or singulars(name.lower()):
+            # "SKUs" is a plural, but neither "HTTPS" nor "https" is.
+            terms = [
+                term
+                for term in self._by_name.get(_key(form), ())
+                if any(
+                    each == form or not is_abbreviation(each)
+                    for each in term.names
+                    if _key(each) == _key(form)
+                )
+            ]
+            if terms:
+                return sorted(terms, key=lambda term: _key(term.name) != _key(form))
+        return []
 
     def define(self, name: str) -> Definition:
         """Raises NotFoundError, with suggestions, if no entry fits even in part."""
         if terms := self.exact(name):
-            is_main_name = _key(name).startswith(_key(terms[0].name))
+            is_main_name = _key(terms[0].name) in map(_key, (name, *singulars(name.lower()))) or _key(
+                name
+            ).startswith(_key(terms[0].name) + _key(" ".join(terms[0].other_names)))
             return self.definition(terms[0], "exact" if is_main_name else "abbreviation", terms[1:])
         wanted = f" {folded(name)}"
         terms = [
@@ -51,7 +66,7 @@ class Glossary:
         cause = f'"{name}" is not in the glossary.' if self._by_name else "This wiki has no glossary."
         pages = pages_called(self._corpus, name)
         advice = f"Read the page by that name: {pages[0]}." if pages else "Search for it instead."
-        raise NotFoundError(f"{cause} {advice} {unreadable_note(self._corpus)}".strip(), self.similar(name))
+        raise NotFoundError(f"{cause} {advice} {self._corpus.unread_note}".strip(), self.similar(name))
 
     def used_in(self, prose: str) -> list[Term]:
         by_name, finder = self._finder
@@ -82,4 +97,5 @@ class Glossary:
             links=tuple(self._corpus.term_links(term)),
             match=match,
             also=tuple(f"{other.name} ({other.path})" for other in others[:_OTHERS_SHOWN]),
+            marks=self._corpus.marks(term.path),
         )

@@ -3,11 +3,13 @@
 Pages and passages are apart because BM25 takes its average length over a whole index.
 """
 
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import tantivy
 from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder
 
 from graphwiki.errors import DamagedCacheError, panics_as_value_errors
@@ -15,6 +17,7 @@ from graphwiki.search.documents import WINDOWS_PER_PAGE, Documents
 
 _SMALLEST_HEAP = 15_000_000
 _LARGEST_HEAP = 150_000_000
+_WAITS_TO_COMMIT = (0.01, 0.05, 0.25, 1.0)
 _SHORTEST_WORD = 3
 _LONGEST_WORD = 40
 _LONGEST_CODE = 20
@@ -91,12 +94,22 @@ class IndexWriter:
 
     def commit(self) -> None:
         def finish(name: str) -> None:
-            self._writers[name].commit()
+            _commit(self._writers[name])
             self._writers[name].wait_merging_threads()
 
         # Each commit mostly waits for the disk or for its own indexing thread.
         with ThreadPoolExecutor(len(self._writers)) as threads:
             list(threads.map(finish, self._writers))
+
+
+def _commit(writer: tantivy.IndexWriter) -> None:
+    """On Windows a commit fails while anything, even tantivy's own thread, is reading `meta.json`."""
+    for wait in _WAITS_TO_COMMIT:
+        with suppress(ValueError):
+            writer.commit()
+            return
+        time.sleep(wait)
+    writer.commit()
 
 
 @contextmanager

@@ -14,12 +14,13 @@ from mcp.server import NotificationOptions, Server, ServerRequestContext
 from mcp.server.session import ServerSession
 from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ResourcesListChanged
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from graphwiki import __version__
 from graphwiki.errors import BadRequestError, GraphwikiError, NotFoundError, NoWikiError
 from graphwiki.replies.fitting import cut
 from graphwiki.server import resources, tools
-from graphwiki.server.instructions import instructions
+from graphwiki.server.instructions import coverage, instructions
 from graphwiki.server.live import LiveWiki
 from graphwiki.text import encodable
 
@@ -31,8 +32,20 @@ Paging = types.PaginatedRequestParams | None
 Result = TypeVar("Result")
 
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_RESOURCE_NOT_FOUND = -32002
 _HEAD_START_SECONDS = 0.2
 _log = logging.getLogger(__name__)
+
+
+class _Server(Server[None]):
+    def get_capabilities(self, *args: Any, **kwargs: Any) -> types.ServerCapabilities:
+        """The SDK offers every kind of notice to a client that can listen. Only new lists are announced."""
+        offered = super().get_capabilities(*args, **kwargs)
+        assert offered.resources
+        offered.resources.subscribe = False
+        offered.tools = types.ToolsCapability(list_changed=False)
+        offered.prompts = types.PromptsCapability(list_changed=False)
+        return offered
 
 
 class App:
@@ -41,7 +54,7 @@ class App:
         self._has_one_client = has_one_client
         self._bus = InMemorySubscriptionBus()
         self._handshake_session: ServerSession | None = None
-        self.server: Server[None] = Server(
+        self.server: Server[None] = _Server(
             "graphwiki",
             version=__version__,
             instructions=instructions(wikis),
@@ -96,18 +109,21 @@ class App:
                 await self._handshake_session.send_resource_list_changed()
 
     async def _answer(
-        self, context: Context, live: LiveWiki, work: Callable[["Wiki"], Result], *, needs_index: bool
+        self, context: Context, live: LiveWiki, work: Callable[["Wiki"], Result], **needs: bool
     ) -> Result:
-        wiki = await live.current(context.session.report_progress, needs_index=needs_index)
+        wiki = await live.current(context.session.report_progress, **needs)
         return await anyio.to_thread.run_sync(work, wiki, abandon_on_cancel=True)
 
     async def _list_tools(self, context: Context, params: Paging) -> types.ListToolsResult:
         labels = [live.label for live in self._wikis]
+        covered: dict[type[tools.Tool], str] = {
+            tools.SearchWiki: "\n" + await anyio.to_thread.run_sync(coverage, self._wikis)
+        }
         return types.ListToolsResult(
             tools=[
                 types.Tool(
                     name=name,
-                    description=tools.description(tool),
+                    description=tools.description(tool) + covered.get(tool, ""),
                     input_schema=tools.input_schema(tool, labels),
                     annotations=_READ_ONLY,
                 )
@@ -116,11 +132,18 @@ class App:
         )
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in tools.TOOLS:
+            raise _protocol_error(
+                BadRequestError(f"Unknown tool {params.name[:50]!r}. The tools: {', '.join(tools.TOOLS)}.")
+            )
         arguments, failed = dict(params.arguments or {}), True
         try:
             live = self._wiki_called(arguments.pop("wiki", None) if len(self._wikis) > 1 else None)
             tool = tools.parse_call(params.name, arguments)
-            text, failed = await self._answer(context, live, tool.reply, needs_index=tool.needs_index), False
+            text = await self._answer(
+                context, live, tool.reply, needs_index=tool.needs_index, rescans=tool.rescans
+            )
+            failed = False
         except GraphwikiError as error:
             text = cut(str(error))
         except Exception as error:
@@ -186,12 +209,16 @@ class App:
                 contents = await self._answer(
                     context, live, read, needs_index=resources.is_summary(live, params.uri)
                 )
-                return types.ReadResourceResult(contents=[contents])
+                return types.ReadResourceResult(contents=contents)
             except GraphwikiError as error:
                 failures.append(error)
-        raise _protocol_error(failures[0], {"uri": encodable(params.uri)})
+        is_handshake_era = context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
+        code = _RESOURCE_NOT_FOUND if is_handshake_era else types.INVALID_PARAMS
+        raise _protocol_error(failures[0], code, {"uri": encodable(params.uri)})
 
 
-def _protocol_error(error: GraphwikiError, data: object = None) -> MCPError:
+def _protocol_error(
+    error: GraphwikiError, callers_code: int = types.INVALID_PARAMS, data: object = None
+) -> MCPError:
     is_callers = isinstance(error, NotFoundError | BadRequestError)
-    return MCPError(types.INVALID_PARAMS if is_callers else types.INTERNAL_ERROR, encodable(str(error)), data)
+    return MCPError(callers_code if is_callers else types.INTERNAL_ERROR, encodable(str(error)), data)

@@ -44,6 +44,11 @@ def http_app(app: App, host: str, allowed_hosts: tuple[str, ...]) -> ASGIApp:
             f"Serving on {host or 'every address'} opens the wiki to other machines. Set a bearer token in "
             f"{TOKEN_VARIABLE}, and give each name that clients will use with --allow-host."
         )
+    if allowed_hosts and not token:
+        raise BadRequestError(
+            "--allow-host lets other machines in, through a proxy if not directly. "
+            f"Set a bearer token in {TOKEN_VARIABLE}."
+        )
     if odd := next((name for name in allowed_hosts if "/" in name or "*" in name), None):
         raise BadRequestError(f"--allow-host takes a host's name, such as wiki.example.com, not {odd!r}.")
     hosts = [name + port for name in (*_LOOPBACK.values(), *allowed_hosts) for port in ("", ":*")]

@@ -1,15 +1,25 @@
-"""What the model is told of the server. It is ready before any page is read."""
+"""What the model is told of the server. It is ready before the wiki is read."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 
+from graphwiki.dialects.detection import marked_site
+from graphwiki.dialects.github import GITHUB
+from graphwiki.dialects.site import Site
 from graphwiki.errors import GraphwikiError
-from graphwiki.reading.scan import top_sections
+from graphwiki.files import read_text, real_path
+from graphwiki.model import Page, is_entry_page
+from graphwiki.reading.scan import Scanner
 from graphwiki.server.live import LiveWiki
 from graphwiki.settings import load_settings
 from graphwiki.text import clipped, printable
 
 _CLIENT_LIMIT = 2_048
-_SECTIONS_NAMED = 15
+_DESCRIPTION_CHARS = 1_100
+_NAMES_SHOWN = 15
+_PAGES_TRIED = 30
 _USAGE = """\
 Consult it first for how things are meant to work, before querying live data or answering from memory, \
 and cite the pages that you use.
@@ -27,22 +37,71 @@ def instructions(wikis: list[LiveWiki]) -> str:
     several = (
         f"Tools take an optional wiki argument; the default is {wikis[0].label}." if len(wikis) > 1 else ""
     )
-    room = (_CLIENT_LIMIT - len(_USAGE) - len(several) - 10) // len(wikis) - 1
-    return printable(
-        "\n".join(filter(None, [*(_introduction(live, max(room, 60)) for live in wikis), several, _USAGE]))
-    )
+    room = _CLIENT_LIMIT - len(_USAGE) - len(several) - 10
+    return "\n".join(filter(None, [_introductions(wikis, room, tells_subject=False), several, _USAGE]))
 
 
-def _introduction(live: LiveWiki, room: int) -> str:
-    label = f"{live.label}: " if live.label else ""
-    try:
-        root = live.folder.resolve()
-        settings = load_settings(root, live.settings)
-        names = list(islice(top_sections(root, settings.exclude), _SECTIONS_NAMED + 1))
-    except GraphwikiError as error:
-        return clipped(f"{label}This wiki cannot be opened. {error}", room)
-    listed = ", ".join(names[:_SECTIONS_NAMED]) + (" and more" if len(names) > _SECTIONS_NAMED else "")
-    sections = f" Its sections: {clipped(listed, room // 3)}." if names else ""
-    return clipped(
-        f'{label}Read-only access to the wiki "{settings.name}".{sections} {settings.instructions}', room
-    )
+def coverage(wikis: list[LiveWiki]) -> str:
+    """For the search tool's description, since some clients drop a server's instructions."""
+    return _introductions(wikis, _DESCRIPTION_CHARS, tells_subject=True)
+
+
+def _introductions(wikis: list[LiveWiki], room: int, *, tells_subject: bool) -> str:
+    lines, share = [], max(room // len(wikis) - 1, 60)
+    for live in wikis:
+        try:
+            text = _Glance(live).introduction(share, tells_subject)
+        except GraphwikiError as error:
+            text = f"This wiki cannot be opened. {error}"
+        lines.append(clipped(f"{live.label}: {text}" if live.label else text, share))
+    return printable("\n".join(lines))
+
+
+class _Glance:
+    """What a look at the top of a folder shows."""
+
+    def __init__(self, live: LiveWiki) -> None:
+        self._root = real_path(live.folder)
+        self._settings = load_settings(self._root, live.settings)
+        self._scanner = Scanner(self._root, self._settings.exclude)
+        self._top = self._scanner.top_listing()
+        self._hides_unpublished = live.is_public and not self._settings.serve_unpublished
+
+    def introduction(self, room: int, tells_subject: bool) -> str:
+        sections = _listed("sections", filter(self._has_pages, sorted(self._top.folders)), room // 3)
+        parts = [f'Read-only access to the wiki "{self._settings.name}".', self._settings.instructions]
+        subject = [self._subject(), sections or self._titles(room // 3)] if tells_subject else [sections]
+        # The wiki's own words come first, but must leave room for what it is about.
+        return " ".join(filter(None, [clipped(" ".join(parts), room * 3 // 4), *subject]))
+
+    def _has_pages(self, folder: str) -> bool:
+        paths = self._scanner.pages_in(folder)
+        return any(self._published(paths) if self._hides_unpublished else paths)
+
+    def _subject(self) -> str:
+        front = next(self._published(filter(is_entry_page, sorted(self._top.pages))), None)
+        return f"Its front page, {front.title}: {front.summary}".rstrip(": ") if front else ""
+
+    def _titles(self, room: int) -> str:
+        return _listed("pages", (page.title for page in self._published(iter(sorted(self._top.pages)))), room)
+
+    def _published(self, paths: Iterator[str]) -> Iterator[Page]:
+        from graphwiki.reading.page import parse_page
+
+        for path in islice(paths, _PAGES_TRIED):
+            with suppress(GraphwikiError, OSError):
+                page = parse_page(path, read_text(self._root, path), self._site).page
+                if not page.is_unpublished:
+                    yield page
+
+    @cached_property
+    def _site(self) -> Site:
+        marked = marked_site(self._root, self._settings.dialect)
+        # Without a marker the dialect is not known yet, so any name that a site would hide is passed over.
+        return marked.site if marked else Site(GITHUB.hiding("_*"))
+
+
+def _listed(what: str, names: Iterator[str], room: int) -> str:
+    shown = list(islice(names, _NAMES_SHOWN + 1))
+    listed = ", ".join(shown[:_NAMES_SHOWN]) + (" and more" if len(shown) > _NAMES_SHOWN else "")
+    return f"Its {what}: {clipped(listed, room)}." if shown else ""

@@ -12,17 +12,22 @@ from typing import TYPE_CHECKING, Any
 import anyio
 
 from graphwiki.errors import GraphwikiError, NoWikiError
+from graphwiki.files import named_folder
 from graphwiki.memory import release_memory
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import load_settings
+from graphwiki.store.watcher import Watcher
 
 if TYPE_CHECKING:
     from graphwiki.store.store import Store
     from graphwiki.wiki import Wiki
 
 PATIENCE_SECONDS = 25.0
-_POLL_SECONDS = 0.01
 _PROGRESS_SECONDS = 0.5
+_TICK_SECONDS = 0.1
+_RESCAN_SECONDS = 60.0  # network shares can change without an event
+_RESCAN_WHILE_DEAF_SECONDS = 2.0
+_EVERYTHING = frozenset({""})
 _log = logging.getLogger(__name__)
 
 ReportProgress = Callable[[float, float, str], Awaitable[None]]
@@ -30,44 +35,69 @@ ReportProgress = Callable[[float, float, str], Awaitable[None]]
 
 @dataclass(eq=False)
 class LiveWiki:
+    """Each batch of changes gets a number, and a call waits until the latest one is in the wiki."""
+
     label: str
     folder: Path
     settings: Mapping[str, Any]
     semantic: bool | str
     log: QueryLog | None
     uri_prefix: str
+    is_public: bool
+    """It is served over HTTP, so pages that the site does not publish are left out."""
 
     def __post_init__(self) -> None:
+        self._watcher = Watcher(self.folder)
+        self._store: Store | None = None
         self._wiki: Wiki | None = None
-        self._is_indexed = False
         self._failure: GraphwikiError | None = None
         self._progress = ("Scanning", 0, 0)
-        self._stop: Callable[[], None] = lambda: None
+        self._state = threading.Condition()
+        self._touched: set[str] = {""}
+        self._noticed, self._read, self._indexed = 1, 0, 0
+        self._is_stopped = False
         self._has_new_text = threading.Event()
 
-    async def current(self, report: ReportProgress, *, needs_index: bool) -> "Wiki":
-        """The latest snapshot, waiting for the first.
+    async def current(self, report: ReportProgress, *, needs_index: bool, rescans: bool = False) -> "Wiki":
+        """The wiki with every write so far. `rescans` finds those too that a network share does not report.
 
         Raises:
             GraphwikiError: The wiki cannot be opened, or is taking long to.
         """
-        started = reported = time.monotonic()
-        while True:
-            if self._failure:
-                raise NoWikiError(str(self._failure))
-            if self._wiki and (self._is_indexed or not needs_index):
-                return self._wiki
+        wiki = self._wiki
+        needs_scan = rescans or self._failure or (wiki and self._watcher.is_deaf)
+        wanted = self._notice(_EVERYTHING if needs_scan else (wiki and wiki.locked_pages) or None)
+
+        def is_done() -> bool:
+            return (self._indexed if needs_index else self._read) >= wanted
+
+        def wait() -> bool:
+            with self._state:
+                return self._state.wait_for(is_done, _PROGRESS_SECONDS)
+
+        started = time.monotonic()
+        while not (is_done() or await anyio.to_thread.run_sync(wait, abandon_on_cancel=True)):
             stage, done, total = self._progress
-            status = f"{stage}: {done:,} of {total:,} pages" if total else f"{stage} the folder"
-            now = time.monotonic()
-            if now - started > PATIENCE_SECONDS:
+            status = f"{stage}: {done:,} of {total:,} pages" if done < total else "Scanning the folder"
+            if (waited := time.monotonic() - started) > PATIENCE_SECONDS:
                 raise GraphwikiError(
                     f"The wiki is still being indexed ({status}). Make the same call again shortly."
                 )
-            if now - reported > _PROGRESS_SECONDS:
-                reported = now
-                await report(now - started, PATIENCE_SECONDS, status)
-            await anyio.sleep(_POLL_SECONDS)
+            await report(waited, PATIENCE_SECONDS, status)
+        with self._state:
+            if self._wiki is None:
+                raise NoWikiError(str(self._failure))
+            return self._wiki
+
+    def _notice(self, more: frozenset[str] | None = None) -> int:
+        """Take in what the watcher has heard, and give the number of the latest batch."""
+        with self._state:
+            heard = self._watcher.take()
+            if heard is not None or more is not None:
+                self._touched.update(heard or (), more or ())
+                self._noticed += 1
+                self._state.notify_all()
+            return self._noticed
 
     def start(self, on_new_list: Callable[[], None]) -> None:
         """`on_new_list` is called, from another thread, when the list of resources has changed."""
@@ -76,46 +106,69 @@ class LiveWiki:
             threading.Thread(target=self._embed, name="embedder", daemon=True).start()
 
     def stop(self) -> None:
-        self._stop()
+        self._is_stopped = True
+        self._watcher.stop()
 
     def _follow(self, on_new_list: Callable[[], None]) -> None:
-        from graphwiki.store.watcher import Watcher
-
-        watcher = Watcher(self.folder)
-        self._stop = watcher.stop
-        from graphwiki.store.store import Store
-
-        store: Store | None = None
-        for touched in watcher.changes():
-            before, had_failed = self._wiki, self._failure is not None
-            try:
-                store = store or Store(
-                    self.folder, self.settings, self._note_progress, self.semantic, self.uri_prefix
-                )
-                self._update(store, touched)
-            except Exception as error:
-                _log.debug("Cannot open %s.", self.folder, exc_info=True)
-                self._wiki, self._is_indexed = None, False
-                self._failure = (
-                    error
-                    if isinstance(error, GraphwikiError)
-                    else GraphwikiError(f"Cannot open the wiki: {error!r}.")
-                )
+        scanned_at = time.monotonic()
+        while not self._is_stopped:
+            with self._state:
+                self._state.wait_for(lambda: self._noticed > self._indexed, _TICK_SECONDS)
+                number = self._notice()
+                touched, self._touched = self._touched, set()
+            period = _RESCAN_WHILE_DEAF_SECONDS if self._watcher.is_deaf else _RESCAN_SECONDS
+            if self._failure or time.monotonic() > scanned_at + period:
+                is_due = number > self._indexed or time.monotonic() > scanned_at + period
+                touched |= _EVERYTHING if is_due else set()
+            if number == self._indexed and not touched:
+                continue
+            before, is_first = self._wiki, not self._indexed
+            self._update(number, touched)
+            if "" in touched:
+                scanned_at = time.monotonic()
             if self._wiki is not before:
-                if (before or had_failed) and not (before and self._wiki and self._wiki.lists_like(before)):
+                if not is_first and not (before and self._wiki and self._wiki.lists_like(before)):
                     on_new_list()
                 del before
                 release_memory()
 
-    def _update(self, store: "Store", touched: set[str] | None) -> None:
+    def _update(self, number: int, touched: set[str]) -> None:
+        try:
+            wiki = self._refreshed(touched)
+            if not self._indexed or self._failure:
+                self._publish(wiki, None, number, self._indexed)  # pages can be read before the first index
+            wiki.prepare(vectors=False)
+            self._publish(wiki, None, number, number)
+            self._has_new_text.set()
+        except Exception as error:
+            _log.debug("Cannot open %s.", self.folder, exc_info=True)
+            is_ours = isinstance(error, GraphwikiError)
+            failure = GraphwikiError(str(error) if is_ours else f"Cannot open the wiki: {error!r}.")
+            self._publish(None, failure, number, number)
+
+    def _refreshed(self, touched: set[str]) -> "Wiki":
+        from graphwiki.store.store import Store
         from graphwiki.wiki import Wiki
 
-        wiki = self._wiki.refresh(touched) if self._wiki else Wiki(store, self.log)
-        if not self._is_indexed:
-            self._wiki, self._failure = wiki, None  # pages can be read while the first index is built
-        wiki.prepare(vectors=False)
-        self._wiki, self._is_indexed = wiki, True
-        self._has_new_text.set()
+        if "" in touched:
+            self._watcher.start()
+        self._store = self._store or Store(
+            self.folder,
+            self.settings,
+            self._note_progress,
+            self.semantic,
+            self.uri_prefix,
+            is_public=self.is_public,
+            on_folder=self._watcher.add,
+        )
+        wiki = self._wiki.refresh(touched) if self._wiki else Wiki(self._store, self.log)
+        # A file outside the root may have changed between being read and being followed.
+        return wiki.refresh(()) if self._watcher.also_follow(self._store.outside_files) else wiki
+
+    def _publish(self, wiki: "Wiki | None", failure: GraphwikiError | None, read: int, indexed: int) -> None:
+        with self._state:
+            self._wiki, self._failure, self._read, self._indexed = wiki, failure, read, indexed
+            self._state.notify_all()
 
     def _embed(self) -> None:
         while self._has_new_text.wait():
@@ -128,23 +181,25 @@ class LiveWiki:
 
     def _note_progress(self, stage: str, done: int, total: int) -> None:
         self._progress = (stage, done, total)
-        if done < total and stage != "Embedding":
-            self._failure = None  # a folder that was missing is now being read, so calls wait for it
 
 
 def live_wikis(
-    chosen: Mapping[str, tuple[Path, str | None]], semantic: bool | str, log: QueryLog | None
+    chosen: Mapping[str, tuple[Path, str | None]],
+    semantic: bool | str,
+    log: QueryLog | None,
+    *,
+    is_public: bool = False,
 ) -> list[LiveWiki]:
     """One for each name's folder and base URL. No two give a page the same URI."""
     wikis: list[LiveWiki] = []
     taken = {base_url for _, base_url in chosen.values()}
-    for label, (folder, given) in chosen.items():
-        base_url = given
+    for label, (written, given) in chosen.items():
+        folder, base_url = named_folder(written), given
         if given is None and len(chosen) > 1:
             with suppress(GraphwikiError):
-                own = load_settings(folder.expanduser(), {}).base_url
+                own = load_settings(folder, {}).base_url
                 base_url = "" if own in taken else None
                 taken.add(own)
         prefix = f"wiki://{label}/" if wikis else "wiki://"
-        wikis.append(LiveWiki(label, folder.expanduser(), {"base_url": base_url}, semantic, log, prefix))
+        wikis.append(LiveWiki(label, folder, {"base_url": base_url}, semantic, log, prefix, is_public))
     return wikis

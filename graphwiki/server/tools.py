@@ -27,6 +27,8 @@ Offset = Annotated[int, Meta(ge=0, description="Where to go on from, as a cut re
 class Tool(Struct, frozen=True):
     tool_name: ClassVar[str]
     needs_index: ClassVar[bool] = True
+    rescans: ClassVar[bool] = False
+    """It looks at every file first, since a network share may not report a change."""
 
     def reply(self, wiki: "Wiki") -> str:
         raise NotImplementedError
@@ -57,7 +59,7 @@ class GetWikiPage(Tool, frozen=True):
     offset: Offset = 0
 
     def reply(self, wiki: "Wiki") -> str:
-        return reading.page(wiki.page(self.path, self.heading), self.offset)
+        return reading.page(wiki, wiki.page(self.path, self.heading), self.offset)
 
 
 class ListWikiSections(Tool, frozen=True):
@@ -91,7 +93,7 @@ class GetRelatedPages(Tool, frozen=True):
     limit: Count = 15
 
     def reply(self, wiki: "Wiki") -> str:
-        return walking.related(wiki.related(self.name, self.limit))
+        return walking.related(wiki, wiki.related(self.name, self.limit))
 
 
 class SearchDocs(Tool, frozen=True):
@@ -143,20 +145,20 @@ class FindPath(Tool, frozen=True):
     target: Annotated[str, Meta(description="Another page or term")]
 
     def reply(self, wiki: "Wiki") -> str:
-        return walking.chains(wiki.path(self.source, self.target), self.source, self.target)
+        return walking.chains(wiki, wiki.path(self.source, self.target), self.source, self.target)
 
 
 class LintWiki(Tool, frozen=True):
     """Check the wiki for broken links, dead anchors, orphans and the like: counts by rule, then findings."""
 
-    tool_name, needs_index = "lint_wiki", False
+    tool_name, needs_index, rescans = "lint_wiki", False, True
     rule: Annotated[str, Meta(description="Only this rule, such as broken-link or orphan")] = ""
     path: Annotated[str, Meta(description="Only this page or folder")] = ""
     offset: Offset = 0
 
     def reply(self, wiki: "Wiki") -> str:
         report = wiki.lint([self.rule] if self.rule else [], self.path)
-        return linting.lint(wiki.name, report, self.rule, self.path, self.offset)
+        return linting.lint(wiki, report, self.rule, self.path, self.offset)
 
 
 TOOLS = {tool.tool_name: tool for tool in Tool.__subclasses__()}
@@ -182,9 +184,7 @@ def input_schema(tool: type[Tool], wikis: list[str]) -> dict[str, Any]:
 
 
 def parse_call(name: str, arguments: Mapping[str, Any]) -> Tool:
-    """Raises BadRequestError for an unknown tool, and for an unknown, missing or ill-typed argument."""
-    if name not in TOOLS:
-        raise BadRequestError(f"Unknown tool {name[:50]!r}. The tools: {', '.join(TOOLS)}.")
+    """Raises BadRequestError for an unknown, missing or ill-typed argument."""
     known = TOOLS[name].__struct_fields__
     given = {key: value for key, value in arguments.items() if value is not None}
     if unknown := next((key for key in given if key not in known), None):

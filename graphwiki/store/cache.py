@@ -10,17 +10,21 @@ import os
 import shutil
 import tempfile
 import time
+import uuid
 import weakref
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import ClassVar
 
 import msgspec
 
+from graphwiki.settings import variable
+
 _SEAL = "seal"
+# On Windows the profile is private already, and 0o700 from an elevated prompt shuts out its own user.
+_PRIVATE = 0o777 if os.name == "nt" else 0o700
 _GENERATIONS_KEPT = 2
 _ABANDONED_SECONDS = 3_600
 _UNUSED_SECONDS = 30 * 86_400
@@ -28,7 +32,7 @@ _log = logging.getLogger(__name__)
 
 
 def cache_home() -> Path:
-    if moved := os.environ.get("GRAPHWIKI_CACHE_DIR"):
+    if moved := variable("GRAPHWIKI_CACHE_DIR"):
         return Path(moved).expanduser().resolve()
     from platformdirs import user_cache_path
 
@@ -60,17 +64,16 @@ def _code_version() -> int:
 class Scratch:
     """A private folder that is removed when nothing refers to it."""
 
-    _living: ClassVar["weakref.WeakSet[Scratch]"] = weakref.WeakSet()
-
     def __init__(self, parent: Path | None) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix=".graphwiki-", dir=parent))
-        self._remove = weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
-        self._living.add(self)
-
-    @classmethod
-    def remove_all(cls) -> None:
-        for scratch in list(cls._living):
-            scratch._remove()
+        if parent is None:
+            # Windows cannot delete an index that is still mapped, and a killed process deletes nothing.
+            for abandoned in _untouched(
+                Path(tempfile.gettempdir()).glob(".graphwiki-*"), 24 * _ABANDONED_SECONDS
+            ):
+                shutil.rmtree(abandoned, ignore_errors=True)
+        self.path = Path(parent or tempfile.gettempdir(), f".graphwiki-{uuid.uuid4().hex}")
+        self.path.mkdir(_PRIVATE)
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
 
 
 class Cache:
@@ -87,9 +90,9 @@ class Cache:
         """
         if self._home is None:
             raise OSError("the cache would be inside the wiki")
-        self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._home.mkdir(mode=_PRIVATE, parents=True, exist_ok=True)
         folder = self._home / self._name
-        folder.mkdir(mode=0o700, exist_ok=True)
+        folder.mkdir(mode=_PRIVATE, exist_ok=True)
         os.utime(folder)
         return folder
 

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +16,7 @@ from graphwiki.links.corpus import Outlink, resolve_outlinks
 from graphwiki.links.names import Names, link_key
 from graphwiki.links.resolver import Resolver
 from graphwiki.model import Page, Passage, Record, Wiring
-from graphwiki.reading.scan import Listing, Stamp
+from graphwiki.reading.scan import UNPUBLISHED, Listing, Stamp
 from graphwiki.store.parsing import Parsed, ParseFiles
 from graphwiki.store.shelf import Shelf
 from graphwiki.store.workers import run_batches
@@ -143,37 +143,55 @@ class Update:
     names: Names
     resolver: Resolver
     unreadable: dict[str, str]
+    locked: frozenset[str]
     changes: int
     """How many entries differ from the catalog before."""
 
 
 def update_catalog(
-    old: Catalog, old_names: Names | None, listing: Listing, parse: ParseFiles, progress: Progress
+    old: Catalog,
+    old_names: Names | None,
+    listing: Listing,
+    touched: Collection[str],
+    parse: ParseFiles,
+    hides_unpublished: bool,
+    progress: Progress,
 ) -> Update:
-    """The catalog of the listed files. Only those whose stamp differs are read."""
+    """The catalog of the listed files. Only those that were touched, or whose stamp differs, are read."""
     entries: dict[str, Entry] = {}
     unreadable = dict(listing.unreadable)
     stale: dict[str, int] = {}
+    folders = tuple(f"{path}/" for path in touched if path in listing.folders)
+
+    def is_touched(path: str) -> bool:
+        return path in touched or path.startswith(folders)
+
     for path, stamp in listing.pages.items():
-        if (entry := old.entries.get(path)) and entry.stamp == stamp:
+        if (entry := old.entries.get(path)) and entry.stamp == stamp and not is_touched(path):
             entries[entry.page.path] = entry
         else:
             stale[path] = stamp[0]
 
-    edited = set()
+    edited, locked, withheld = set(), set(), set()
     settled_before = time.time_ns() - _CLOCK_GRAIN_NS
     for parsed, offset in _parse_all(stale, old, parse, progress):
         path = parsed.page.path if parsed.page else parsed.path
         listed = listing.pages[path]
         trusted = None if settled_before < max(listed[1:]) < settled_before + 2 * _CLOCK_GRAIN_NS else listed
-        if parsed.failure:
+        if parsed.is_locked:
+            locked.add(path)
+        if parsed.is_locked and path in old.entries:
+            entries[path] = replace(old.entries[path], stamp=None)
+        elif parsed.failure:
             unreadable[path] = parsed.failure
+        elif parsed.page and parsed.page.is_unpublished and hides_unpublished:
+            withheld.add(path)
         elif parsed.page is None:
             entries[path] = replace(old.entries[path], stamp=trusted)
         else:
             entries[path] = Entry(
-                trusted,
-                parsed.digest,
+                None if parsed.page.changes_later else trusted,
+                b"" if parsed.page.changes_later else parsed.digest,
                 parsed.page,
                 offset,
                 parsed.wiring_size,
@@ -183,6 +201,7 @@ def update_catalog(
             edited.add(path)
 
     entries = dict(sorted(entries.items()))
+    listing = listing.without(withheld, UNPUBLISHED)
     surroundings = sorted((*listing.other_files, *listing.folders, *unreadable))
     names = Names({path: entry.page for path, entry in entries.items()}, listing)
     gone = old.entries.keys() - entries.keys()
@@ -208,7 +227,12 @@ def update_catalog(
         entries[path] = replace(entries[path], outlinks=outlinks)
     restamped = sum(entries[path] != old.entries.get(path) for path in stale if path in entries)
     return Update(
-        catalog, names, resolver, dict(sorted(unreadable.items())), restamped + len(gone) + len(moved_around)
+        catalog,
+        names,
+        resolver,
+        dict(sorted(unreadable.items())),
+        frozenset(locked),
+        restamped + len(gone) + len(moved_around),
     )
 
 
@@ -228,7 +252,7 @@ def _names_of(entry: Entry | None) -> tuple[str, ...]:
     if entry is None:
         return ()
     page = entry.page
-    return page.path, page.section, page.title, *page.aliases, *page.routes, "draft" * page.is_draft
+    return page.path, page.section, page.title, *page.aliases, *page.routes, "draft" * page.is_unpublished
 
 
 def _parse_all(

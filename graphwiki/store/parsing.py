@@ -7,10 +7,10 @@ from pathlib import Path
 from msgspec import msgpack
 
 from graphwiki.dialects.site import Site
-from graphwiki.errors import UnreadableError, panics_as_value_errors
+from graphwiki.errors import LockedError, UnreadableError, panics_as_value_errors
+from graphwiki.files import read_text
 from graphwiki.links.names import link_key
 from graphwiki.model import Page, Record
-from graphwiki.reading.files import read_text
 from graphwiki.reading.page import parse_page
 
 
@@ -24,6 +24,7 @@ class Parsed(Record, frozen=True):
     passages_size: int = 0
     link_keys: str = ""
     failure: str = ""
+    is_locked: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class ParseFiles:
     def _parse(self, path: str, last_digest: bytes, bodies: list[bytes]) -> Parsed | None:
         try:
             text = read_text(self.root, path)
-            digest = hashlib.sha1(text.encode(), usedforsecurity=False).digest()[:12]
+            digest = hashlib.sha1(
+                text.text.encode() + bytes([text.bad_byte]), usedforsecurity=False
+            ).digest()[:12]
             if digest == last_digest:
                 return Parsed(path, digest)
             with panics_as_value_errors():
@@ -59,6 +62,6 @@ class ParseFiles:
         except FileNotFoundError:
             return None
         except UnreadableError as error:
-            return Parsed(path, failure=str(error))
+            return Parsed(path, failure=str(error), is_locked=isinstance(error, LockedError))
         except Exception as error:  # one page that trips a parser must not take the wiki down
             return Parsed(path, failure=f"The file cannot be parsed: {error!r}.")

@@ -1,20 +1,20 @@
 """The source of one wiki's snapshots."""
 
 import logging
-import os
 import threading
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphwiki.dialects.detection import choose_site
+from graphwiki.dialects.detection import choose_site, searched_parents
+from graphwiki.dialects.guessing import Vote, vote_of
 from graphwiki.errors import DamagedCacheError, NoWikiError, UnreadableError
+from graphwiki.files import named_folder, read_text, real_path
 from graphwiki.links.corpus import Corpus
 from graphwiki.memory import paused_collector
-from graphwiki.reading.files import read_text
-from graphwiki.reading.scan import Listing, rescan, scan
+from graphwiki.reading.scan import Listing, Scanner, Stamp
 from graphwiki.settings import DEFAULT_MODEL, Settings, load_settings
 from graphwiki.store.cache import Cache, is_worth_saving
 from graphwiki.store.catalog import Catalog, Progress, Update, update_catalog
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from graphwiki.store.indexing import Indexer
 
 _HOW_TO_POINT = "Give the folder with -w or WIKI_PATH, or try the illustration with --sample."
-_SAMPLE_CHARS = 12_000
 _log = logging.getLogger(__name__)
 
 
@@ -41,8 +40,18 @@ class Store:
         progress: Progress | None = None,
         semantic: bool | str = False,
         uri_prefix: str = "wiki://",
+        *,
+        is_public: bool = False,
+        on_folder: Callable[[str], None] | None = None,
     ) -> None:
-        self.folder = folder.expanduser().absolute()
+        self.folder = named_folder(folder)
+        self.outside_files: list[Path] = []
+        """Those outside the root that the latest snapshot depends on."""
+        self._is_public = is_public
+        self._on_folder = on_folder
+        self._scanner: Scanner | None = None
+        self._votes: dict[str, tuple[Stamp, Vote | None]] = {}
+        self._catalog_key: object = None
         self._overrides = overrides
         self._progress = progress or (lambda stage, done, total: None)
         self._uri_prefix = uri_prefix
@@ -82,7 +91,7 @@ class Store:
             return self._read_folder()
 
     def _root(self) -> Path:
-        return Path(os.path.realpath(self.folder))
+        return real_path(self.folder)
 
     def _list(
         self, root: Path, settings: Settings, before: Listing | None, touched: Collection[str] | None
@@ -90,22 +99,32 @@ class Store:
         if not root.is_dir():
             problem = "is a file, not a folder" if root.exists() else "does not exist"
             raise NoWikiError(f"The wiki folder {printable(str(self.folder))} {problem}. {_HOW_TO_POINT}")
-        if touched is None or before is None:
-            listing = scan(root, settings.exclude)
+        last, self._scanner = self._scanner, Scanner(root, settings.exclude, self._on_folder)
+        if touched is None or before is None or last is None or not self._scanner.has_rules_of(last):
+            listing = self._scanner.scan()
         else:
-            listing = rescan(root, settings.exclude, before, touched)
+            listing = self._scanner.rescan(before, touched)
         if not listing.pages and not listing.unreadable:
             raise NoWikiError(
                 f"{printable(str(self.folder))} has no Markdown pages{_skipped(listing)}. {_HOW_TO_POINT}"
             )
         return listing
 
-    def _update_catalog(self, listing: Listing, parser: ParseFiles, cache: Cache, key: object) -> Update:
-        before = self._catalog if parser == self._parser else None
+    def _update_catalog(
+        self,
+        listing: Listing,
+        touched: Collection[str],
+        parser: ParseFiles,
+        cache: Cache,
+        key: tuple[Any, ...],
+    ) -> Update:
+        before = self._catalog if (parser, key) == (self._parser, self._catalog_key) else None
         is_first = before is None
         names = self._latest.corpus.names if self._latest and not is_first else None
-        update = update_catalog(before or _cached_catalog(cache, key), names, listing, parser, self._progress)
-        self._catalog, self._parser = update.catalog, parser
+        update = update_catalog(
+            before or _cached_catalog(cache, key), names, listing, touched, parser, key[-1], self._progress
+        )
+        self._catalog, self._parser, self._catalog_key = update.catalog, parser, key
         self._unsaved += update.changes
         if is_worth_saving(self._unsaved, len(update.catalog.entries), is_first=is_first):
             cache.publish("pages", key, update.catalog.save)
@@ -117,12 +136,25 @@ class Store:
         before, self._listing = self._listing, None  # after a failure, the next scan is a whole one
         settings = load_settings(root, self._overrides)
         listing = self._list(root, settings, before, touched)
-        site, reason = choose_site(root, sorted(listing.pages), partial(_start_of, root), settings.dialect)
-        cache, key = Cache(root), (site, settings.glossaries)
-        update = self._update_catalog(listing, ParseFiles(root, site, settings.glossaries), cache, key)
+        vote = partial(self._vote, root, listing)
+        site, reason, config_files = choose_site(root, listing.pages, vote, settings.dialect)
+        assert self._scanner
+        rule_files = (file for file, _ in self._scanner.outside_rules)
+        self.outside_files = [*rule_files, *config_files, *searched_parents(root)]
+        hides_unpublished = self._is_public and not settings.serve_unpublished
+        cache, key = Cache(root), (site, settings.glossaries, hides_unpublished)
+        parser = ParseFiles(root, site, settings.glossaries)
+        update = self._update_catalog(listing, touched or (), parser, cache, key)
         catalog = update.catalog
 
-        state = (catalog.version, settings, reason, update.unreadable, listing.skipped)
+        state = (
+            catalog.version,
+            settings,
+            reason,
+            update.unreadable,
+            update.locked,
+            update.names.listing.skipped,
+        )
         if self._latest is None or self._latest.state != state:
             outlinks = {path: entry.outlinks for path, entry in catalog.entries.items()}
             corpus = Corpus(
@@ -133,6 +165,8 @@ class Store:
                 update.names,
                 update.resolver,
                 update.unreadable,
+                update.locked,
+                hides_unpublished,
                 outlinks,
                 catalog,
                 self._uri_prefix,
@@ -141,6 +175,14 @@ class Store:
             _log.debug("Read %d pages of %s as %s (%s).", len(corpus.pages), root, site.dialect.name, reason)
         self._listing = listing
         return self._latest
+
+    def _vote(self, root: Path, listing: Listing, path: str) -> Vote | None:
+        stamp, vote = self._votes.get(path, (None, None))
+        if stamp != listing.pages[path]:
+            with suppress(FileNotFoundError, UnreadableError):
+                vote = vote_of(read_text(root, path).text)
+                self._votes[path] = listing.pages[path], vote
+        return vote
 
     def _index(
         self, cache: Cache, catalog_key: object, catalog: Catalog, corpus: Corpus
@@ -185,13 +227,6 @@ def _embeddings(model: bool | str, cache: Cache) -> "Embeddings":
 def _skipped(listing: Listing) -> str:
     example = next(iter(listing.skipped.items()), None)
     return f" (skipped, for one: {example[0]}, {example[1]})" if example else ""
-
-
-def _start_of(root: Path, path: str) -> str:
-    try:
-        return read_text(root, path, _SAMPLE_CHARS)
-    except (FileNotFoundError, UnreadableError):
-        return ""
 
 
 def _cached_catalog(cache: Cache, key: object) -> Catalog:

@@ -37,7 +37,7 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
         "pages": [
             {
                 "path": page.path,
-                "title": page.title,
+                "title": page.title + "".join(f" ({mark})" for mark in page.marks),
                 "summary": clipped(page.summary, _SUMMARY_CHARS),
                 "section": shape.section_of(page.path) or TOP_SECTION,
                 "cluster": clusters.get(shape.cluster_of.get(page.path, "")),
