@@ -21,6 +21,7 @@ also takes `wiki`.
 PAGES_AS_RESOURCES = """\
 Every page is a `text/plain` resource, listed 250 at a time and always read whole. Its URI is its public URL
 where there is a [base URL](cli.md#settings) and the site publishes the page, and otherwise `{template}`.
+A page with marks, such as an unpublished one, has them in a second part.
 Over stdio, clients are told when the list changes.
 """
 

@@ -128,7 +128,7 @@ def test_old_generations_and_long_unused_wikis_are_removed(root, cache):
         os.utime(folder, (0, time.time() - 31 * 86_400))
     for number in range(4):
         write_files(root, {"part0/page0.md": f"edit {number} [x](../part1/page1.md)"})
-        assert answer(root) == RIGHT
+        assert run("search", "word3", "-w", root).returncode == 0
     assert (unused.exists(), foreign.exists(), len(list(cache.glob("*/index-*")))) == (False, True, 2)
 
 

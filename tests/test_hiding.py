@@ -235,6 +235,6 @@ def test_over_http_an_unpublished_page_is_served_only_if_a_setting_asks(make_wik
         write_files(root, {"more.md": "---\npublish: false\n---\n"})
         assert "is not served: unpublished" in session.failure("get_wiki_page", path="more.md")
         write_files(root, {"graphwiki.toml": "serve_unpublished = true"})
-        assert json.loads(session.call("search_docs", query="saffron"))["results"][0]["marks"] == [
+        assert json.loads(session.call("search_docs", query="saffron"))["results"][-1]["marks"] == [
             "unpublished"
         ]
