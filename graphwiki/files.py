@@ -1,12 +1,13 @@
 """The one place where files are opened, and where their bytes become text."""
 
+import hashlib
 import os
 import re
 import stat
 import sys
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import webencodings
 
@@ -15,6 +16,7 @@ from graphwiki.errors import LockedError, UnreadableError
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _WAITS_FOR_A_LOCK = (0.01, 0.04)
+_SHARE_ALL = 7
 _EXTENDED = "\\\\?\\"
 
 
@@ -25,6 +27,9 @@ class Text(NamedTuple):
     bad_line: int = 0
     """The line of the first such byte, or 0."""
     bad_byte: int = 0
+
+    def digest(self) -> bytes:
+        return hashlib.sha1(self.text.encode() + bytes([self.bad_byte]), usedforsecurity=False).digest()[:12]
 
 
 def os_path(root: Path, path: str = "") -> str:
@@ -107,21 +112,32 @@ def _read_once(name: str | Path) -> bytes:
             raise UnreadableError("It is not a regular file.")
         if status.st_size > limits.PAGE_BYTES:
             raise UnreadableError(f"The file is over the limit of {limits.PAGE_BYTES:,} bytes. Split it.")
-        with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            return file.readall()
+        data = os.read(descriptor, status.st_size + 1)
+        while len(data) != status.st_size and (more := os.read(descriptor, limits.PAGE_BYTES)):
+            data += more  # it is being written, or a network share gives it in parts
+        return data
     finally:
         os.close(descriptor)
+
+
+def open_deletable(file: Path) -> IO[bytes]:
+    """Open a file for reading without stopping anyone from deleting it, which on Windows takes asking."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        handle = _winapi.CreateFile(
+            str(file), _winapi.GENERIC_READ, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, 0, 0
+        )
+        return open(msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT), "rb", buffering=0)
+    return open(file, "rb", buffering=0)
 
 
 def _is_only_locked(name: str | Path) -> bool:
     """Whether the user may read a file that would not open. Python gives the same error either way."""
     if sys.platform == "win32":
-        import _winapi
-
         try:
-            _winapi.CloseHandle(
-                _winapi.CreateFile(str(name), _winapi.GENERIC_READ, 7, 0, _winapi.OPEN_EXISTING, 0, 0)
-            )
+            open_deletable(Path(name)).close()
         except OSError as error:
             return error.winerror != 5  # ERROR_ACCESS_DENIED
     return os.access(name, os.R_OK)

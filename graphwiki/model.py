@@ -2,6 +2,9 @@
 
 import enum
 import posixpath
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,6 +13,9 @@ FOLDER_PAGE_NAMES = ("index", "_index", "readme")
 ENTRY_PAGE_NAMES = (*FOLDER_PAGE_NAMES, "home")
 _NAVIGATION_FILES = ("/SUMMARY.md", "/_Sidebar.md", "/_Footer.md", "/_sidebar.md", "/_navbar.md")
 _HOUSEKEEPING_PATHS = ("_log.md", "log.md", "_lint_report.md")
+
+Properties = dict[str, Any]
+"""A page's frontmatter. Each value is text, or a list or mapping of such values."""
 
 
 def is_page_name(name: str) -> bool:
@@ -53,8 +59,13 @@ def is_housekeeping(path: str) -> bool:
     return path.lower() in _HOUSEKEEPING_PATHS
 
 
-def heading_node(path: str, heading: str) -> str:
-    return f"heading:{path}#{heading}"
+def leaves(value: Any) -> Iterator[str]:
+    """Every text in a property's value."""
+    if isinstance(value, str):
+        yield value
+    else:
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from leaves(each)
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
@@ -70,6 +81,12 @@ class LinkStyle(enum.IntEnum):
     """A generator's own reference to a source file, such as Hugo's `ref`."""
     INCLUDE = 4
     """Another file, rendered as part of this page."""
+    PROPERTY = 5
+    """A wikilink in a property other than `related`."""
+
+
+BY_NAME = frozenset((LinkStyle.WIKI, LinkStyle.RELATED, LinkStyle.PROPERTY))
+"""The styles that name a page and a heading as a reader would."""
 
 
 class Link(Record, frozen=True):
@@ -78,12 +95,25 @@ class Link(Record, frozen=True):
     style: LinkStyle
     line: int
     text: str = ""
-    passage: int = 0
+    passage: int = -1
+    """The number of the passage that it is in, or -1 in the frontmatter."""
 
 
 class Problem(Record, frozen=True):
     line: int
     message: str
+
+
+class Heading(Record, frozen=True):
+    text: str
+    level: int
+    anchor: str
+    line: int
+
+
+class Image(Record, frozen=True):
+    alt_text: str
+    line: int
 
 
 class Wiring(Record, frozen=True):
@@ -92,6 +122,7 @@ class Wiring(Record, frozen=True):
     links: tuple[Link, ...]
     external_links: int
     anchors: tuple[str, ...]
+    headings: tuple[Heading, ...]
 
 
 class CodeBlock(Record, frozen=True):
@@ -99,6 +130,7 @@ class CodeBlock(Record, frozen=True):
     text: str
     offset: int
     """Where the block stands in its passage's prose."""
+    line: int = 0
     source: str = ""
     """The file that a generator would paste here. The block then has no text."""
 
@@ -112,27 +144,40 @@ class CodeBlock(Record, frozen=True):
 class Passage(Record, frozen=True):
     """The text under one heading, without markup."""
 
-    headings: tuple[str, ...]
-    """From the outermost heading down to its own. Empty above the first heading."""
+    heading: str
     level: int
+    """0 above the first heading."""
     anchor: str
     line: int
     prose: str
+    """A paragraph's lines are as in the file. Each list item and table row has a line of its own."""
+    lines: tuple[int, ...]
+    """For each line of the prose that is not empty, its line in the file."""
     code: tuple[CodeBlock, ...]
-
-    @property
-    def heading(self) -> str:
-        return self.headings[-1] if self.headings else ""
+    images: tuple[Image, ...]
 
     @property
     def text(self) -> str:
-        """The prose with the code blocks in their places."""
+        """The prose with the code blocks in their places, and then what its images show."""
+        if not (self.code or self.images):
+            return self.prose
         pieces, start = [], 0
         for block in self.code:
             pieces += [self.prose[start : block.offset].strip(), block.fenced()]
             start = block.offset
-        pieces.append(self.prose[start:].strip())
+        pieces += [self.prose[start:].strip(), *(f"Image: {image.alt_text}" for image in self.images)]
         return "\n\n".join(filter(None, pieces))
+
+
+def outer_headings(passages: Iterable[Passage]) -> Iterator[tuple[str, ...]]:
+    """For each passage, the headings that its own stands under, the outermost first."""
+    levels: list[int] = []
+    headings: tuple[str, ...] = ()
+    for passage in passages:
+        depth = bisect_left(levels, passage.level)
+        yield headings[:depth]
+        if passage.level:
+            levels[depth:], headings = [passage.level], (*headings[:depth], passage.heading)
 
 
 class Term(Record, frozen=True):
@@ -158,9 +203,11 @@ class Term(Record, frozen=True):
 
 
 class Page(Record, frozen=True):
-    """The part of a page that stays in memory. Its wiring and passages are read when needed."""
+    """What lists and searches need of a page. Its wiring, passages and properties are kept apart."""
 
     path: str
+    digest: bytes
+    """Differs whenever the file's text does."""
     title: str
     title_line: int
     type: str
@@ -169,8 +216,6 @@ class Page(Record, frozen=True):
     summary: str
     is_described: bool
     """The summary is from the frontmatter, and not part of the text."""
-    heading_nodes: tuple[str, ...]
-    """Kept as ids of the graph, which then needs no strings of its own for them."""
     routes: tuple[str, ...]
     """Its URL below the site's base, then the URLs that redirect to it. Empty outside the site."""
     is_unpublished: bool
@@ -185,13 +230,12 @@ class Page(Record, frozen=True):
     """It is due to be published or to expire, so it has to be read again though nothing touches it."""
 
     @property
-    def headings(self) -> tuple[str, ...]:
-        start = len(heading_node(self.path, ""))
-        return tuple(node[start:] for node in self.heading_nodes)
+    def folder(self) -> str:
+        return folder_of(self.path)
 
     @property
-    def section(self) -> str:
-        return folder_of(self.path)
+    def names(self) -> tuple[str, ...]:
+        return (self.title, *self.aliases)
 
     @property
     def marks(self) -> tuple[str, ...]:

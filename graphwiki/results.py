@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from html import escape
 from typing import Any, Literal, TypeVar
 
@@ -78,6 +78,8 @@ class Document(PageInfo):
     headings: tuple[str, ...]
     related: tuple[tuple[str, str], ...]
     """The path and title of each page under `related`, then of those that the text links to."""
+    properties: dict[str, Any] = field(hash=False)
+    """All its frontmatter. Values are as written: text, or lists and mappings of it."""
 
 
 @dataclass(frozen=True, slots=True)

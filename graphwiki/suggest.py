@@ -1,5 +1,6 @@
 """The nearest names to one that was not found."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -8,8 +9,8 @@ from jellyfish import damerau_levenshtein_distance
 from graphwiki.text import loose
 
 _LONGEST_NAME = 100
-_FULL_SCAN_NAMES = 1_000
-_END_CHARS = 3
+_FULL_SCAN_NAMES = 200
+_NEIGHBOURS = 40
 
 
 class Suggester:
@@ -19,11 +20,10 @@ class Suggester:
         self._values: dict[str, list[str]] = defaultdict(list)
         for name, value in named_values:
             self._values[loose(name[:_LONGEST_NAME])].append(value)
-        self._by_ends: dict[tuple[int, str], list[str]] = defaultdict(list)
-        if len(self._values) > _FULL_SCAN_NAMES:
-            for key in self._values:
-                self._by_ends[len(key), key[:_END_CHARS]].append(key)
-                self._by_ends[-len(key), key[-_END_CHARS:]].append(key)
+        self._forwards = sorted(self._values)
+        self._backwards = (
+            sorted(key[::-1] for key in self._values) if len(self._values) > _FULL_SCAN_NAMES else []
+        )
 
     def __len__(self) -> int:
         return len(self._values)
@@ -39,21 +39,26 @@ class Suggester:
 
     def _within_reach(self, wanted: str) -> Iterator[tuple[int, str]]:
         reach = 1 if len(wanted) < 5 else 2 if len(wanted) < 12 else 3
-        # A slip seldom spoils both ends of a name, so a long list is searched by its ends.
-        lengths = range(len(wanted) - reach, len(wanted) + reach + 1)
-        ends = (
-            end
-            for length in lengths
-            for end in ((length, wanted[:_END_CHARS]), (-length, wanted[-_END_CHARS:]))
-        )
         letters = set(wanted)
-        for key in (
-            {key for end in ends for key in self._by_ends.get(end, ())} if self._by_ends else self._values
-        ):
+        for key in self._candidates(wanted):
             if abs(len(key) - len(wanted)) <= reach and len(letters.symmetric_difference(key)) <= 2 * reach:
                 distance = damerau_levenshtein_distance(wanted, key)  # a swap is one slip
                 if distance <= reach and distance < len(wanted):
                     yield distance, key
+
+    def _candidates(self, wanted: str) -> Iterable[str]:
+        """A slip seldom spoils both ends of a name, so a long list is tried only near each end's place."""
+        if not self._backwards:
+            return self._forwards
+        return {
+            *_neighbours(self._forwards, wanted),
+            *(key[::-1] for key in _neighbours(self._backwards, wanted[::-1])),
+        }
+
+
+def _neighbours(keys: list[str], key: str) -> list[str]:
+    place = bisect_left(keys, key)
+    return keys[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
 
 
 def nearest(name: str, names: Iterable[str], limit: int = 5, *, partial: bool = True) -> list[str]:

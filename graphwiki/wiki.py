@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from graphwiki import limits
+from graphwiki.corpus.corpus import Corpus
+from graphwiki.corpus.document import read_document
+from graphwiki.corpus.lookup import checked, find_page, find_place, find_section, paths_meant
 from graphwiki.errors import BadRequestError, DamagedCacheError, NotFoundError
-from graphwiki.links.corpus import Corpus
-from graphwiki.links.documents import read_document
-from graphwiki.links.lookup import checked, find_page, find_place, find_section, paths_meant
 from graphwiki.model import is_housekeeping
 from graphwiki.querylog import QueryLog
 from graphwiki.results import (
@@ -30,9 +30,10 @@ from graphwiki.results import (
     html_table,
 )
 from graphwiki.settings import Settings, default_folder, load_dotenv, sample_folder
-from graphwiki.store.catalog import Progress
+from graphwiki.store.meaning import MeaningSearch
 from graphwiki.store.snapshot import Snapshot
 from graphwiki.store.store import Store
+from graphwiki.store.workers import Progress
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -56,7 +57,7 @@ def _healing(
         try:
             return method(wiki, *args, **kwargs)
         except DamagedCacheError:
-            wiki._snapshot = wiki._store.rebuild(snapshot)
+            wiki._snapshot = wiki._store.rebuilt(snapshot)
             return method(wiki, *args, **kwargs)
 
     return healed
@@ -72,10 +73,13 @@ class Wiki:
     """A folder of Markdown as it was when opened. Safe to share between threads.
 
     What is not found raises `NotFoundError`, with `.suggestions`. A bad argument raises `BadRequestError`.
-    What needs tantivy or networkx is imported on first use, which keeps linting and reading quick.
+    The search index and the graph are built on first use, which keeps linting and reading quick.
     """
 
-    def __init__(self, store: Store, log: QueryLog | None = None) -> None:
+    def __init__(
+        self, store: Store, log: QueryLog | None = None, meaning: MeaningSearch | None = None
+    ) -> None:
+        self._meaning = meaning
         self._store = store
         self._log = log
         self._snapshot: Snapshot = store.snapshot()
@@ -97,8 +101,9 @@ class Wiki:
         """
         if folder is None:
             load_dotenv()
-        store = Store(default_folder() if folder is None else Path(folder), settings, progress, semantic)
-        return cls(store, QueryLog(Path(log_queries)) if log_queries else None)
+        store = Store(default_folder() if folder is None else Path(folder), settings, progress)
+        log = QueryLog(Path(log_queries)) if log_queries else None
+        return cls(store, log, MeaningSearch(semantic, store) if semantic else None)
 
     @classmethod
     def sample(cls, **options: Any) -> "Wiki":
@@ -114,7 +119,7 @@ class Wiki:
             paths = [paths]
         touched = None if paths is None else {each for path in paths for each in paths_meant(self.root, path)}
         snapshot = self._store.snapshot(touched)
-        if snapshot is self._snapshot:
+        if snapshot.answers_like(self._snapshot):
             return self
         fresh = copy(self)
         fresh._snapshot = snapshot
@@ -123,12 +128,26 @@ class Wiki:
     @_healing
     def prepare(self, *, vectors: bool = True) -> None:
         """Build now what the first search would. Until the vectors are built, searches go without them."""
-        _ = self._snapshot.engine
-        self._store.prepare_meaning(self._corpus, now=vectors)
+        _ = self._indexed.engine
+        if self._meaning:
+            self._meaning.prepare(self._corpus, now=vectors)
 
+    @_healing
+    def purge(self) -> None:
+        """If pages have been removed, build the index afresh, so that it keeps none of their terms."""
+        if (indexed := self._snapshot.contents.indexed) and indexed.index.info.has_removed_pages:
+            self._snapshot = self._store.indexed(self._snapshot, afresh=True)
+
+    @_healing
     def lists_like(self, other: "Wiki") -> bool:
         """Whether both have the same pages, under the same titles, summaries and URLs."""
         return self._corpus.lists_like(other._corpus)
+
+    @property
+    def _indexed(self) -> Snapshot:
+        if not self._snapshot.contents.indexed:
+            self._snapshot = self._store.indexed(self._snapshot)
+        return self._snapshot
 
     @property
     def _corpus(self) -> Corpus:
@@ -143,6 +162,7 @@ class Wiki:
         """Those that another program held when they were to be read. A refresh tries them again."""
         return self._corpus.locked
 
+    @_healing
     def marks(self, path: str) -> tuple[str, ...]:
         """What a reader should know of the page at this path, such as that it is unpublished."""
         return self._corpus.marks(path)
@@ -158,7 +178,7 @@ class Wiki:
 
     @property
     def settings(self) -> Settings:
-        return self._corpus.settings
+        return deepcopy(self._corpus.settings)
 
     # Searching
 
@@ -173,7 +193,7 @@ class Wiki:
         use_graph: bool = True,
     ) -> Matches[Hit]:
         """The pages that best fit a query, of those with any one of `tags` and of that `type`."""
-        engine = self._snapshot.engine
+        engine = self._indexed.engine
         found = self._find(
             query, _within("The limit", limit, 1, limits.RESULTS), engine.filters(tags, type), use_graph
         )
@@ -186,14 +206,14 @@ class Wiki:
 
         _within("max_chars", max_chars, 500, limits.CONTEXT_CHARS)
         found = self._find(query, max(PAGES_CONSIDERED, max_chars // 1_000), [])
-        return self._logged("context", found, gather(self._snapshot.engine, found, max_chars))
+        return self._logged("context", found, gather(self._indexed.engine, found, max_chars))
 
     @_healing
     def examples(self, query: str, language: str | None = None, limit: int = 5) -> Matches[Example]:
         """Whole code blocks, then matching pages whose code is only included from elsewhere."""
         from graphwiki.search.examples import code_labels, examples
 
-        engine = self._snapshot.engine
+        engine = self._indexed.engine
         found = self._find(
             query, _within("The limit", limit, 1, limits.RESULTS) + 3, [code_labels(engine, language)]
         )
@@ -201,9 +221,9 @@ class Wiki:
 
     def _find(self, query: str, limit: int, labels: list[list[str]], use_graph: bool = True) -> "Found":
         query = checked(query, "query", limits.QUERY_CHARS)
-        return self._snapshot.engine.find(
-            query, limit, labels, self._store.meaning(query, self._corpus), use_graph=use_graph
-        )
+        engine = self._indexed.engine
+        closest = self._meaning.closest(query, engine.corpus) if self._meaning else {}
+        return engine.find(query, limit, labels, closest, use_graph=use_graph)
 
     def _logged(self, method: str, found: "Found", matches: Matches[Cited]) -> Matches[Cited]:
         self._record(method, found.text, [match.path for match in matches], matches.missing)
@@ -213,6 +233,7 @@ class Wiki:
         if self._log:
             self._log.record(self.name, method, query, paths, missing)
 
+    @_healing
     def define(self, term: str) -> Definition:
         """A glossary entry by its name, its abbreviation or expansion, or failing those a part of a name."""
         term = checked(term, "term")
@@ -226,24 +247,29 @@ class Wiki:
 
     # Reading
 
+    @_healing
     def page(self, path: str, heading: str | None = None) -> Document:
         """A page as it is on disk now, by path, title, alias or URL; or the part of it under a heading."""
         return read_document(self._corpus, path, heading)
 
+    @_healing
     def pages(self, section: str | None = None, *, start: int = 0, limit: int | None = None) -> Section:
         """Every page, or those in and under a section; or `limit` of those from `start` on."""
         return self._corpus.section(find_section(self._corpus, section or ""), max(start, 0), limit)
 
+    @_healing
     def links(self, path: str) -> list[str]:
         """The other pages that a page links to, in its body or under `related`."""
         path, _ = find_page(self._corpus, path)
-        return [] if is_housekeeping(path) else [outlink.target for outlink in self._corpus.outlinks[path]]
+        return [] if is_housekeeping(path) else [link.path for link in self._corpus.outlinks(path)]
 
+    @_healing
     def backlinks(self, path: str) -> list[str]:
-        return list(self._corpus.backlinks.get(find_page(self._corpus, path)[0], ()))
+        return [link.path for link in self._corpus.backlinks(find_page(self._corpus, path)[0])]
 
+    @_healing
     def info(self) -> Info:
-        return self._corpus.info
+        return self._corpus.info()
 
     @_healing
     def lint(
@@ -251,7 +277,8 @@ class Wiki:
     ) -> Report:
         """Errors and warnings, in the whole wiki or under `path`. Notes too if `notes` or `rules` asks."""
         names = (rules,) if isinstance(rules, str) else tuple(rules)
-        return self._snapshot.report(names, find_place(self._corpus, path or ""), notes)
+        snapshot = self._indexed if self._snapshot.linter.needs_mentions(names, notes) else self._snapshot
+        return snapshot.linter.report(names, find_place(self._corpus, path or ""), notes)
 
     # Walking
 
@@ -259,24 +286,22 @@ class Wiki:
     @_healing
     def graph(self) -> "nx.DiGraph[str]":
         """The frozen networkx graph. Nodes and edges have a `kind`; edges also `kinds` and a `weight`."""
-        return self._snapshot.engine.network.graph
+        return self._indexed.frozen_graph
 
     @property
     @_healing
     def connectivity(self) -> "Connectivity":
         """Central pages, clusters, bridges, islands, depths and links worth adding."""
-        return self._snapshot.connectivity
+        return self._indexed.connectivity
 
     @_healing
     def related(self, name: str, limit: int = 15) -> Relations:
         """The pages that refer to a page, term, tag or phrase, then those that it points to."""
         from graphwiki.graph.relations import relations
 
-        name, engine = checked(name, "name"), self._snapshot.engine
+        name, engine = checked(name, "name"), self._indexed.engine
         _within("The limit", limit, 1, limits.RESULTS)
-        return relations(
-            engine.network, name, self._snapshot.glossary.exact(name), engine.pages_saying, limit
-        )
+        return relations(engine.graph, name, self._snapshot.glossary.exact(name), engine.pages_saying, limit)
 
     @_healing
     def path(self, source: str, target: str) -> list[Rows[Hop]]:
@@ -286,7 +311,7 @@ class Wiki:
         ends = self._node(source), self._node(target)
         if ends[0] == ends[1]:
             raise BadRequestError(f"Both names mean {ends[0]}. Give two different pages or terms.")
-        return chains(self._snapshot.engine.network, *ends)
+        return chains(self._indexed.graph, *ends)
 
     def _node(self, name: str) -> str:
         terms = self._snapshot.glossary.exact(checked(name, "name").removeprefix("term:"))
@@ -307,9 +332,7 @@ class Wiki:
         if format not in FORMATS:
             raise BadRequestError(f"Unknown format {format!r}. Known: {', '.join(FORMATS)}.")
         centre = self._node(around) if around else None
-        return FORMATS[format](
-            select(self._snapshot.engine.network, kinds, centre, _within("hops", hops, 0, 100))
-        )
+        return FORMATS[format](select(self._indexed.graph, kinds, centre, _within("hops", hops, 0, 100)))
 
     def __repr__(self) -> str:
         return f"<Wiki {self.name!r}: {len(self._corpus.pages):,} pages>"

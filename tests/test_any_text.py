@@ -12,12 +12,10 @@ from graphwiki.dialects import DIALECTS
 from graphwiki.dialects.mdx import prepare_mdx
 from graphwiki.dialects.site import Site
 from graphwiki.files import Text
-from graphwiki.links.names import Names
 from graphwiki.links.resolver import Resolver
 from graphwiki.model import Link, LinkStyle
-from graphwiki.reading.frontmatter import split_frontmatter
-from graphwiki.reading.page import parse_page
-from graphwiki.reading.scan import Scanner
+from graphwiki.parsing.frontmatter import split_frontmatter
+from graphwiki.parsing.page import parse_page
 from tests.support import REPOSITORY, SAMPLE, paths
 
 SYNTAX = [
@@ -36,7 +34,7 @@ def test_frontmatter_never_loses_the_body_or_moves_its_lines(fence, block):
     front, body = split_frontmatter(text)
     assert body.endswith("The body.")
     assert body.count("\n") == text.count("\n")
-    assert all(1 <= link.line <= text.count("\n") for link in front.related_links())
+    assert all(1 <= link.line <= text.count("\n") for link in front.links())
 
 
 @settings(max_examples=400)
@@ -49,7 +47,8 @@ def test_rewriting_keeps_every_line_in_its_place(dialect, text):
 @settings(max_examples=600)
 @given(dialects, st.sampled_from(["a.md", "a.mdx", "glossary.md", "glossary/a.md"]), texts)
 def test_any_page_parses(dialect, path, text):
-    page, wiring, _ = parse_page(path, Text(text), Site(dialect, dialect.content))
+    page, wiring, passages, _ = parse_page(path, Text(text), Site(dialect, dialect.content))
+    assert all(len(each.lines) == len(list(filter(None, each.prose.split("\n")))) for each in passages)
     assert page.title
     assert all(1 <= link.line <= text.count("\n") + 1 for link in wiring.links)
     assert all(term.name and term.definition for term in page.terms)
@@ -58,8 +57,8 @@ def test_any_page_parses(dialect, path, text):
 @settings(max_examples=400)
 @given(dialects, st.sampled_from(LinkStyle), texts)
 def test_any_link_resolves_to_nothing_outside_the_wiki(sample, dialect, style, target):
-    listing = Scanner(SAMPLE, ()).scan()
-    resolver = Resolver(SAMPLE, Site(dialect, dialect.content), Names(sample._corpus.pages, listing))
+    listing = sample._corpus.directory.listing
+    resolver = Resolver(SAMPLE, Site(dialect, dialect.content), sample._corpus.directory)
     found = resolver.resolve("concepts/item.md", Link(target, style, 1)).path
     assert found in {"", *listing.pages, *listing.other_files, *listing.folders}
 

@@ -1,6 +1,7 @@
 """Whatever happens to the cache, the answers are right."""
 
 import errno
+import gc
 import os
 import shutil
 import subprocess
@@ -12,9 +13,9 @@ import psutil
 import pytest
 
 from graphwiki import Wiki
-from graphwiki.search.index import IndexWriter
+from graphwiki.search import bm25
 from graphwiki.store import cache as caching
-from graphwiki.store.catalog import Catalog
+from graphwiki.tables.packs import Shelf
 from tests.support import GRAPHWIKI, connected, eventually, numbered_pages, run, server_process, write_files
 
 several_cores = pytest.mark.skipif(os.cpu_count() < 2, reason="workers need two cores")
@@ -57,7 +58,7 @@ def garble_in_place(file):
 
 @pytest.mark.parametrize(
     "pattern",
-    ["pages-*/manifest", "pages-*/shelf", "index-*/manifest", "*/seal", "*/*/meta.json", "*/*/*.idx"],
+    ["manifest", "*.pack", "*/*/meta.json", "*/*/*.idx", "*/*/*.term"],
 )
 @pytest.mark.parametrize(
     "damage", [lambda file: os.truncate(file, 5), os.unlink, garble_in_place], ids=["cut", "lost", "garbled"]
@@ -71,11 +72,23 @@ def test_a_damaged_cache_is_rebuilt(root, cache, pattern, damage):
     assert answer(root) == answer(root) == RIGHT
 
 
-def test_a_cache_from_other_code_is_not_read(root, monkeypatch):
+def test_any_one_garbled_pack_is_got_over(root, cache, tmp_path):
+    assert run("search", "word3", "-w", root).returncode == 0
+    shutil.copytree(cache, tmp_path / "sound")
+    for number, file in enumerate(sorted((tmp_path / "sound").glob("*/*.pack"))):
+        copy = shutil.copytree(tmp_path / "sound", tmp_path / f"copy{number}")
+        garble_in_place(copy / file.relative_to(tmp_path / "sound"))
+        os.environ["GRAPHWIKI_CACHE_DIR"] = str(copy)
+        assert answer(root) == RIGHT
+
+
+def test_a_cache_that_another_version_of_a_library_wrote_is_not_read(root, tmp_path, monkeypatch):
     answer(root)
-    monkeypatch.setattr(caching, "_code_version", lambda: 0)
-    monkeypatch.setattr(Catalog, "load", lambda generation: pytest.fail("it was read"))
-    assert answer(root) == RIGHT
+    monkeypatch.syspath_prepend(write_files(tmp_path / "site", {"pyromark-99.0.dist-info/METADATA": ""}))
+    monkeypatch.setattr(caching, "_writer_version", caching._writer_version.__wrapped__)
+    stages = []
+    Wiki.open(root, progress=lambda stage, done, total: stages.append((stage, total))).prepare()
+    assert stages == [("Reading", 20), ("Indexing", 20)]
 
 
 def test_a_cache_that_cannot_be_written_is_worked_without(root, cache):
@@ -92,22 +105,22 @@ def test_a_read_only_cache_still_serves(root, cache):
     try:
         assert answer(root) == RIGHT
     finally:
-        for folder in folders:
+        for folder in filter(os.path.exists, folders):
             folder.chmod(0o700)
 
 
-def test_a_full_cache_is_worked_without(root, cache, monkeypatch):
-    def no_space(*arguments):
+@pytest.mark.parametrize("place", [(Shelf, "put"), (bm25, "_commit"), (caching, "_replace")])
+def test_a_full_cache_is_worked_without(root, monkeypatch, place):
+    def no_space_once(*arguments):
+        monkeypatch.setattr(*place, real)
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    start = IndexWriter.__init__
-    monkeypatch.setattr(Catalog, "save", no_space)
-    monkeypatch.setattr(
-        IndexWriter,
-        "__init__",
-        lambda self, folder, size: (no_space if folder.is_relative_to(cache) else start)(self, folder, size),
-    )
-    assert answer(root) == RIGHT
+    real = getattr(*place)
+    monkeypatch.setattr(*place, no_space_once)
+    wiki = Wiki.open(root)
+    wiki.prepare()
+    write_files(root, {"new.md": "saffron"})
+    assert [wiki.refresh().search(query)[0].path for query in ("saffron", "word3")] == ["new.md", RIGHT[0]]
 
 
 def test_a_cache_removed_under_an_open_wiki(root, cache):
@@ -121,15 +134,57 @@ def test_a_cache_removed_under_an_open_wiki(root, cache):
         assert [wiki.search(query)[0].path for query in (word, "word3")] == ["new.md", RIGHT[0]]
 
 
-def test_old_generations_and_long_unused_wikis_are_removed(root, cache):
+def test_long_unused_wikis_are_removed(root, cache):
     unused, foreign = cache / ("wiki-" + "0" * 16), cache / "someone-elses"
     for folder in (unused, foreign):
         folder.mkdir(parents=True)
         os.utime(folder, (0, time.time() - 31 * 86_400))
-    for number in range(4):
-        write_files(root, {"part0/page0.md": f"edit {number} [x](../part1/page1.md)"})
-        assert run("search", "word3", "-w", root).returncode == 0
-    assert (unused.exists(), foreign.exists(), len(list(cache.glob("*/index-*")))) == (False, True, 2)
+    assert answer(root) == RIGHT
+    assert (unused.exists(), foreign.exists()) == (False, True)
+
+
+def test_the_cache_does_not_grow_with_edits(make_wiki, cache):
+    wiki, sizes = Wiki.open(root := make_wiki(numbered_pages(100, words=100))), []
+    for number in range(60):
+        write_files(root, {"log.md": f"mark{number}x " + "ordinary words " * 2_000})
+        wiki = wiki.refresh(["log.md"])
+        assert wiki.search(f"mark{number}x")[0].path == "log.md"
+        gc.collect()  # Windows keeps an index for as long as an old snapshot maps it
+        sizes.append(sum(file.stat().st_size for file in cache.rglob("*") if file.is_file()))
+    assert max(sizes[30:]) < 1.2 * max(sizes[:30])
+    assert '"mark1x"' in wiki.search("mark1x").notes[0]
+
+
+@pytest.mark.parametrize("pages", [2, 1_200])
+@pytest.mark.parametrize("removal", [os.unlink, lambda file: file.write_text("x"), lambda file: file.with_name(".gitignore").write_text("pay.md")])  # fmt: skip
+def test_text_that_is_gone_leaves_the_cache(make_wiki, cache, pages, removal):
+    secret = "---\ntitle: Zebrasecret\nkey: zebrasecret\n---\n## zebrasecret\n[zebrasecret](part0/page0.md) zebrasecret"
+    root = make_wiki(numbered_pages(pages, words=100) | {"pay.md": secret})
+    assert "pay.md" in run("search", "zebrasecret", "-w", root).stdout
+    removal(root / "pay.md")
+    run("list", "-w", root)
+    assert [
+        file.name for file in cache.rglob("*") if file.is_file() and b"ebrasecret" in file.read_bytes()
+    ] == []
+
+
+def test_purging_drops_a_removed_pages_terms(make_wiki):
+    wiki = Wiki.open(root := make_wiki(numbered_pages(1_200, words=100) | {"pay.md": "zebra"}))
+    wiki.prepare()
+    (root / "pay.md").unlink()
+    wiki = wiki.refresh()
+    assert wiki._indexed.engine.index.windows.may_have("zebra", "text")
+    wiki.purge()
+    assert not Wiki.open(root)._indexed.engine.index.windows.may_have("zebra", "text")
+
+
+def test_two_processes_take_turns_at_one_cache(make_wiki):
+    root = make_wiki(numbered_pages(100, words=100))
+    wikis = [Wiki.open(root), Wiki.open(root)]
+    for number in range(8):
+        write_files(root, {f"new{number}.md": f"mark{number}x"})
+        wiki = wikis[number % 3 % 2] = wikis[number % 3 % 2].refresh()
+        assert [wiki.search(f"mark{each}x")[0].path for each in (0, number)] == ["new0.md", f"new{number}.md"]
 
 
 def test_two_servers_and_a_command_share_a_cold_cache(large, cache):
@@ -192,6 +247,8 @@ def test_a_script_needs_no_main_guard(large, tmp_path):
     assert subprocess.check_output([sys.executable, script, large]).split() == [b"1500"]
 
 
-def test_a_worker_that_cannot_start_costs_only_time(large, monkeypatch):
+@several_cores
+def test_a_worker_that_cannot_start_costs_only_time_and_is_reported(large, monkeypatch, caplog):
     monkeypatch.setattr(sys, "executable", "no-such-python")
     assert answer(large) == (RIGHT[0], 1_500, 1_500)
+    assert "A worker failed" in caplog.text

@@ -8,7 +8,7 @@ import pytest
 from mcp import MCPError
 
 from graphwiki import BadRequestError, GraphwikiError, NotFoundError, Wiki
-from graphwiki.reading.scan import Scanner
+from graphwiki.parsing.scanner import Scanner
 from tests.support import connected, git, listening, needs_git, paths, posix_only, run, write_files
 
 NAMES = ["a", "b", "ab", "Ab", "z", "a b", "é", "build", "[a]", "#a", "!a", "a-b"]
@@ -187,7 +187,7 @@ def test_a_site_whose_hiding_rules_cannot_be_read_is_not_served(open_wiki):
 
 
 DRAFTS = {
-    "index.md": "# Home\n\nSee the [plan](secret/glossary.md), [[glossary]] and [more](more.md).",
+    "index.md": "# Home\n\nSee the [plan](secret/glossary.md), [[Bonus plan]] and [more](more.md).",
     "more.md": "# More\n",
     "secret/glossary.md": "---\ntitle: Bonus plan\ndraft: true\n---\n## Saffron\n\nA saffron [bonus](../more.md) [x](gone.md).\n\n```sh\nsaffron\n```\n",
 }

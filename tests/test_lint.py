@@ -87,8 +87,8 @@ ignore = { all = ["a/"], broken-link = ["soup.md"] }"""
 
 
 def test_linting_builds_no_search_index(make_wiki, cache):
-    assert run("lint", make_wiki(FAULTY), "--notes").returncode == 1
-    assert [path.name.partition("-")[0] for path in cache.glob("*/*")] == ["pages"]
+    assert run("lint", make_wiki(FAULTY)).returncode == 1
+    assert (bool(list(cache.glob("*/*.pack"))), list(cache.glob("*/*.index"))) == (True, [])
 
 
 def test_the_text_report_gives_places_from_the_working_directory(make_wiki, tmp_path):

@@ -17,10 +17,10 @@ import psutil
 import pytest
 from mcp.types import ResourceListChangedNotification
 
-from graphwiki.reading.scan import Scanner
+from graphwiki.parsing.scanner import Scanner
 from graphwiki.server import live
 from graphwiki.server.app import App
-from graphwiki.store import parsing, watcher
+from graphwiki.store import changes, watcher
 from tests.support import (
     DEADLINE_SECONDS,
     RawServer,
@@ -223,8 +223,10 @@ def test_a_listening_client_is_told_of_a_new_list(serve, make_wiki):
 
 
 def test_an_early_call_waits_with_progress_and_never_says_no_results(make_wiki, monkeypatch):
-    may_go_on, parse_page, reports = threading.Event(), parsing.parse_page, []
-    monkeypatch.setattr(parsing, "parse_page", lambda *arguments: may_go_on.wait() and parse_page(*arguments))
+    may_go_on, read_text, reports = threading.Event(), changes.read_text, []
+    monkeypatch.setattr(
+        changes, "read_text", lambda *arguments: may_go_on.wait(DEADLINE_SECONDS) and read_text(*arguments)
+    )
     monkeypatch.setattr(live, "PATIENCE_SECONDS", 1.5)
 
     async def on_progress(progress, total, message):

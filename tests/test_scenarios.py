@@ -87,7 +87,7 @@ def test_why_are_putaway_tasks_failing(served_sample):
     assert served_sample.call("search_wiki", query="putaway errors", max_results=1) == snapshot("""\
 Sample WMS wiki (an illustration): 1 page for "putaway errors"
 
-1. **Troubleshooting** (operations/troubleshooting.md; operation; score 33.66)
+1. **Troubleshooting** (operations/troubleshooting.md; operation; score 33.56)
    Troubleshooting lists the error codes of each flow, with their causes and fixes. Start from the code on the task, order or message, and confirm the…
    > § Putaway errors: The symptoms are pallets left at the dock as RECEIVED, putaway tasks that are WAITING or FAILED, and drivers being redirected. Code | Symptom | Likely cause | Fix\
 """)

@@ -67,13 +67,13 @@ The strongest 3 of 11 are shown. A higher limit gives more.\
 def test_a_path_gives_the_sentence_behind_each_hop(served_sample):
     reply = served_sample.call("find_path", source="PDL", target="Yard management")
     assert reply.split("\n\n")[0] == snapshot("""\
-## 1. term:Picking Dedicated Location ← architecture/entities-map.md → concepts/inbound-order.md → modules/yard-management.md
-- architecture/entities-map.md mentions term:Picking Dedicated Location
-  § Entities: Item | Owner and SKU | Has lots, stock lines and PDLs
-- architecture/entities-map.md links to concepts/inbound-order.md
-  § Entities: Inbound order | Owner and number | Has lines, filled by one or more receipts
-- concepts/inbound-order.md lists as related modules/yard-management.md
-  § Planning the day: Expected dates and pallet counts give the receiving team its workload, and yard management uses them to size dock appointments.\
+## 1. term:Picking Dedicated Location ← concepts/wave.md → concepts/shipping.md → modules/yard-management.md
+- concepts/wave.md mentions term:Picking Dedicated Location
+  § What release does: It creates urgent replenishment for each PDL that cannot cover the wave.
+- concepts/wave.md lists as related concepts/shipping.md
+  § What release does: It reserves a staging lane for each load that does not have one.
+- concepts/shipping.md lists as related modules/yard-management.md
+  § Staging and loading: With yard management, loading cannot begin until the right trailer is recorded at the door.\
 """)
 
 

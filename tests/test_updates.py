@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from graphwiki import BadRequestError, NotFoundError, Wiki
-from graphwiki.reading import scan
-from graphwiki.store import parsing
+from graphwiki.parsing import page, scanner
+from graphwiki.store import indexing
+from graphwiki.tables import table
 from tests.support import locked, numbered_pages, paths, write_files
 
 WORDS = ["oven", "peel", "tray", "rye flour", "starter", "FIFO", "crumb", "倉庫"]
@@ -34,6 +35,8 @@ def random_page(rng):
         "tags: [hot]",
         f"related: [{rng.choice(NAMES)}]",
         f"slug: {rng.choice(NAMES)}",
+        f"up: '[[{rng.choice(NAMES)}]]'",
+        "draft: true",
     ]
     sections = [
         f"## {rng.choice(WORDS)}\n\n{' '.join(rng.sample(WORDS, 2))} {link()}"
@@ -65,15 +68,20 @@ def everything(wiki):
         "edges": {(source, target): edge for source, target, edge in wiki.graph.edges.data()},
         "incoming": {node: set(sources) for node, sources in wiki.graph.pred.items()},
         "findings": list(wiki.lint(notes=True)),
+        "related": {path: list(wiki.related(path)) for path in paths(wiki.pages())},
         "pages": list(wiki.pages()),
         "matches": {
-            word: set(paths(wiki.search(word, limit=100, use_graph=False))) for word in [*WORDS, "startre"]
+            word: {(hit.path, hit.excerpt) for hit in wiki.search(word, limit=100)}
+            for word in [*WORDS, "startre"]
         },
     }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_refreshed_wiki_equals_a_fresh_build(seed, tmp_path, monkeypatch):
+    if seed % 2:  # a wiki this small would have its index built whole each time
+        monkeypatch.setattr(indexing, "_is_better_rebuilt", lambda index, changes: False)
+        monkeypatch.setattr(table, "_PACK_BYTES", 700)
     rng, dialect = random.Random(seed), ["github", "obsidian", "starlight"][seed % 3]
     root = write_files(tmp_path / "wiki", {f"{name}.md": random_page(rng) for name in rng.sample(NAMES, 5)})
     wiki = Wiki.open(root, dialect=dialect)
@@ -109,9 +117,9 @@ def test_an_edit_that_keeps_size_and_time_is_seen(make_wiki):
 def test_only_changed_files_are_parsed_again(make_wiki, monkeypatch):
     root = make_wiki(numbered_pages(10))
     Wiki.open(root)
-    parsed, parse_page = [], parsing.parse_page
+    parsed, parse_page = [], page.parse_page
     monkeypatch.setattr(
-        parsing, "parse_page", lambda path, *rest: parsed.append(path) or parse_page(path, *rest)
+        page, "parse_page", lambda path, *rest: parsed.append(path) or parse_page(path, *rest)
     )
     write_files(root, {"part1/page1.md": "# New"})
     assert Wiki.open(root).page("New").path == "part1/page1.md"
@@ -171,7 +179,7 @@ def test_a_locked_page_keeps_its_last_text(make_wiki):
     [lambda root: str(root / "d/a.md"), lambda root: root / "d", lambda root: "./d/a.md", lambda root: "d\\a.md", lambda root: Path("d/a.md"), lambda root: "wiki/d/a.md"],
 )  # fmt: skip
 def test_refresh_rereads_a_path_however_it_is_spelt(make_wiki, spelt, monkeypatch):
-    monkeypatch.setattr(scan, "stamp_of", lambda status: (5, 0, 0))  # no stamp shows the edit
+    monkeypatch.setattr(scanner, "stamp_of", lambda status: (5, 0, 0))  # no stamp shows the edit
     wiki = Wiki.open(root := make_wiki({"d/a.md": "apple"}))
     monkeypatch.chdir(root.parent)
     write_files(root, {"d/a.md": "lemon"})
@@ -193,4 +201,4 @@ def test_a_half_written_file_is_whole_once_it_is_finished(make_wiki):
 def test_new_settings_take_effect(make_wiki):
     wiki = Wiki.open(root := make_wiki({"a.md": "#hot", "b.md": "x"}))
     write_files(root, {"graphwiki.toml": 'name = "Named"\ndialect = "obsidian"\nexclude = ["b.md"]'})
-    assert (wiki.refresh().name, [page.tags for page in wiki.refresh().pages()]) == ("Named", [("hot",)])
+    assert (wiki.refresh().name, [each.tags for each in wiki.refresh().pages()]) == ("Named", [("hot",)])

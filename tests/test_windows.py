@@ -7,7 +7,7 @@ import pytest
 
 from graphwiki import BadRequestError, Wiki
 from graphwiki.files import os_path
-from graphwiki.search import index
+from graphwiki.search import bm25
 from graphwiki.settings import folder_name
 from tests.support import paths, write_files
 
@@ -47,5 +47,5 @@ def test_a_commit_that_is_denied_is_tried_again(open_wiki, monkeypatch):
                 raise ValueError("Access is denied. (os error 5)")
             self.writer.commit()
 
-    monkeypatch.setattr(index, "_commit", lambda writer, real=index._commit: real(Denied(writer)))
+    monkeypatch.setattr(bm25, "_commit", lambda writer, real=bm25._commit: real(Denied(writer)))
     assert paths(open_wiki({"a.md": "saffron"}).search("saffron")) == ["a.md"]

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from graphwiki import __version__
-from graphwiki.cli import asking, config, keeping, serving
+from graphwiki.cli import config, maintain, query, serve
 from graphwiki.errors import GraphwikiError, NotFoundError, UnreadableError
 from graphwiki.settings import load_dotenv
 from graphwiki.text import printable
@@ -31,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serving.serve, *asking.COMMANDS, *keeping.COMMANDS, config.config],
+    commands=[serve.serve, *query.COMMANDS, *maintain.COMMANDS, config.config],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="graphwiki")

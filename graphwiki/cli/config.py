@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from graphwiki.cli.serving import chosen_wikis, wiki_options
+from graphwiki.cli.serve import chosen_wikis, wiki_options
 from graphwiki.errors import NoWikiError
 from graphwiki.files import named_folder
 from graphwiki.settings import sample_folder, variable

@@ -1,7 +1,7 @@
 """Choosing the dialect of a folder, before any page is parsed."""
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from graphwiki.dialects import DIALECTS
 from graphwiki.dialects.dialect import Dialect
 from graphwiki.dialects.github import GITHUB
-from graphwiki.dialects.guessing import Vote, guessed_base, guessed_dialect, sample_votes
+from graphwiki.dialects.sample import Sample, guessed_dialect
 from graphwiki.dialects.site import Site
 from graphwiki.errors import BadRequestError
 from graphwiki.model import is_under
@@ -24,16 +24,13 @@ class Choice(NamedTuple):
     config_files: tuple[Path, ...] = ()
 
 
-def choose_site(
-    root: Path, pages: Collection[str], vote: Callable[[str], Vote | None], named: str = ""
-) -> Choice:
-    """The site that `root` is part of: by its markers, else by a sample of its text."""
-    if marked := marked_site(root, named):
-        return marked
-    votes = sample_votes(pages, vote)
-    dialect, reason = (DIALECTS[named], "the settings name it") if named else guessed_dialect(votes)
+def guessed_site(root: Path, sample: Sample, named: str = "") -> Choice:
+    """The site of a folder that has no marker."""
+    dialect, reason = (
+        (DIALECTS[named], "the settings name it") if named else guessed_dialect(sample.votes.values())
+    )
     if dialect.links_are_urls:
-        return Choice(Site(replace(dialect, base=guessed_base(votes, pages)), dialect.content), reason)
+        return Choice(Site(replace(dialect, base=sample.base), dialect.content), reason)
     repository = (offset for top, offset in _tops(root) if os.path.exists(top / ".git"))
     return Choice(Site(dialect, next(repository, "") if dialect is GITHUB else ""), reason)
 

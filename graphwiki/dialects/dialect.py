@@ -56,7 +56,9 @@ class Dialect(Struct, frozen=True, kw_only=True):
     base: str = ""
     """The URL path of the content, such as "/docs"."""
     links_are_urls: bool = False
-    """A generator builds a site, so links can name routes, and a sidebar lists every page."""
+    """A generator builds a site, so links can name routes."""
+    has_sidebar: bool = False
+    """The site lists every page, so a page that no other links to can still be reached."""
     trailing_slash: bool = False
     """Pages are served as folders even where their routes end in no slash."""
     generated_routes: str = ""

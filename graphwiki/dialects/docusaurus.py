@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from graphwiki.dialects.dialect import Dialect, Fields, read_config
-from graphwiki.dialects.rewriting import rewrite, without_directives
+from graphwiki.dialects.syntax import rewrite, without_directives
 from graphwiki.model import joined, without_suffix
 
 # Dates and versions, such as 2021-11-notes and 7.0-changes, keep their numbers.
@@ -60,6 +60,7 @@ DOCUSAURUS = Dialect(
     route=_route,
     base="/docs",
     links_are_urls=True,
+    has_sidebar=True,
     generated_routes=r"(?:category|tags|next|blog|search|\d+\.[\w.-]+)(?:/.*)?",
     unpublished=(("_*", "__tests__/"),),
     explicit_ids=True,

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from graphwiki.dialects.configuration import checked_regexes, load_config
 from graphwiki.dialects.dialect import Dialect, Fields, read_config
-from graphwiki.dialects.rewriting import INCLUDE_SCHEME, REF_SCHEME, blanked, empty_tag, rewrite
 from graphwiki.dialects.slugs import folder_route, unmarked_slug, url_path
+from graphwiki.dialects.syntax import INCLUDE_SCHEME, REF_SCHEME, blanked, empty_tag, rewrite
 from graphwiki.model import folder_of, joined, without_suffix
 
 _SHORTCODE = (
@@ -86,6 +86,7 @@ HUGO = Dialect(
     static=("static", "assets"),
     route=_route,
     links_are_urls=True,
+    has_sidebar=True,
     generated_routes=r"(?:tags|categories)(?:/.*)?|.*\.xml",
     publish_dates=("publishdate", "pubdate", "published", "date"),
     expiry_dates=("expirydate", "unpublishdate"),

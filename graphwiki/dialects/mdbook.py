@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from graphwiki.dialects.dialect import Dialect, read_config
-from graphwiki.dialects.rewriting import INCLUDE_SCHEME, empty_tag, rewrite
 from graphwiki.dialects.slugs import html_route, unmarked_slug
+from graphwiki.dialects.syntax import INCLUDE_SCHEME, empty_tag, rewrite
 from graphwiki.model import joined
 
 _INCLUDE = r"(?<!\\)\{\{ *+#include ++(?P<file>[^\s:}]++)[^}\n]{0,200}+\}\}"
@@ -35,6 +35,7 @@ MDBOOK = Dialect(
     content="src",
     route=html_route,
     links_are_urls=True,
+    has_sidebar=True,
     generated_routes="|print",
     slug=unmarked_slug,
     explicit_ids=True,

@@ -2,7 +2,7 @@
 
 import re
 
-from graphwiki.dialects.rewriting import CODE_SCHEME, INCLUDE_SCHEME, blanked, empty_tag, rewrite
+from graphwiki.dialects.syntax import CODE_SCHEME, INCLUDE_SCHEME, blanked, empty_tag, rewrite
 
 
 def _nested_braces(depth: int) -> str:
@@ -55,11 +55,13 @@ def _component(match: re.Match[str]) -> str:
             continue
         if name in _TEXT_ATTRIBUTES:
             pieces.append(value + " ")
-        elif shows_code:
+        elif shows_code and name != "alt":
             pieces.append(empty_tag("href", CODE_SCHEME + value))
             shows_code = False
         elif name in _LINK_ATTRIBUTES or (name == "src" and tag.islower()):
             pieces.append(empty_tag("href", value))
+        elif name == "alt":
+            pieces.append(empty_tag("alt", value))
         elif name == "id" or (name == "name" and tag == "a"):
             pieces.append(empty_tag("id", value))
     if shows_code:

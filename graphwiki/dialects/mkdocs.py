@@ -7,10 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from graphwiki import limits
 from graphwiki.dialects.configuration import checked_regexes, load_config, strings
 from graphwiki.dialects.dialect import Dialect, Fields, read_config
-from graphwiki.dialects.rewriting import INCLUDE_SCHEME, blanked, empty_tag, rewrite
 from graphwiki.dialects.slugs import folder_route, html_route, unmarked_slug, url_path
+from graphwiki.dialects.syntax import INCLUDE_SCHEME, blanked, empty_tag, rewrite
 from graphwiki.model import joined, without_suffix
 
 _HIDING_KEYS = ("exclude_docs", "draft_docs", "exclude", "inherit")
@@ -69,11 +70,19 @@ def _without_block_indents(text: str) -> str:
             title = opener[3] or ""
             line = opener[1] + title + (_tab_anchors(title, heading) if opener[2].startswith("=") else "")
         elif not fence and line.startswith("#"):
-            heading = line.partition(" {")[0].partition(" <")[0].strip("# ")
-        lines.append(line[4 * len(open_blocks) :])
+            heading = line.partition(" {")[0].partition(" <")[0].strip("# ")[: limits.TITLE_CHARS]
+        lines.append(_outdented(line if opener else written, 4 * len(open_blocks)))
         if opener:
             open_blocks.append(len(opener[1]) + 4)
     return "\n".join(lines)
+
+
+def _outdented(line: str, columns: int) -> str:
+    """Without so many columns of indentation. Any other tab stays, as code may need it."""
+    taken = position = 0
+    while taken < columns and position < len(line):
+        taken, position = taken // 4 * 4 + 4 if line[position] == "\t" else taken + 1, position + 1
+    return line[position:]
 
 
 def _plain(match: re.Match[str]) -> str:
@@ -140,6 +149,7 @@ MKDOCS = Dialect(
     content="docs",
     route=_directory_route,
     links_are_urls=True,
+    has_sidebar=True,
     generated_routes=r"sitemap\.xml|feed_\w+\.\w+",
     slug=_ascii_slug,
     repeat_separator="_",

@@ -1,7 +1,7 @@
 """Obsidian vaults and Foam workspaces."""
 
 from graphwiki.dialects.dialect import Dialect, Fields
-from graphwiki.dialects.rewriting import blanked, rewrite
+from graphwiki.dialects.syntax import blanked, rewrite
 from graphwiki.model import without_suffix
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from graphwiki.dialects.dialect import Dialect, Fields, read_config
-from graphwiki.dialects.rewriting import without_directives
 from graphwiki.dialects.slugs import folder_route, github_slug
+from graphwiki.dialects.syntax import without_directives
 from graphwiki.model import without_suffix
 
 
@@ -38,6 +38,7 @@ STARLIGHT = Dialect(
     static=("public",),
     route=_route,
     links_are_urls=True,
+    has_sidebar=True,
     trailing_slash=True,
     generated_routes=r"404|sitemap.*\.xml",
     unpublished=(("_*.*",),),

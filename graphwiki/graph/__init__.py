@@ -1,1 +1,1 @@
-"""The networkx graph: building it, mentions, traversals, connectivity and export."""
+"""The graph: its edges and mentions, walks through it, connectivity and export."""

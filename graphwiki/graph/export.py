@@ -3,19 +3,21 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
 
 import networkx as nx
 
 from graphwiki.errors import BadRequestError
-from graphwiki.graph.building import EDGE_WEIGHTS, NODE_KINDS
-from graphwiki.graph.network import Adjacency, Network
+from graphwiki.graph.edges import EDGE_WEIGHTS, NODE_KINDS
+from graphwiki.graph.graph import Graph
+from graphwiki.graph.whole import whole_graph
 from graphwiki.text import clipped, inline, printable
 
 _MERMAID_ARROWS = {"related": "==>", "link": "-->"}
 _MERMAID_LABEL_CHARS = 60
 
 
-def select(network: Network, kinds: Collection[str], around: str | None, hops: int) -> "nx.DiGraph[str]":
+def select(source: Graph, kinds: Collection[str], around: str | None, hops: int) -> "nx.DiGraph[str]":
     """A copy with plain-text attributes, of the chosen kinds, within `hops` edges of `around`.
 
     Raises:
@@ -28,9 +30,10 @@ def select(network: Network, kinds: Collection[str], around: str | None, hops: i
     # "tag" names both a node and an edge, and counts as an edge only beside other edges.
     edge_kinds = set(kinds) & EDGE_WEIGHTS.keys() if set(kinds) - set(NODE_KINDS) else set(EDGE_WEIGHTS)
     node_kinds = set(kinds) & set(NODE_KINDS) if set(kinds) - EDGE_WEIGHTS.keys() else _ends_of(edge_kinds)
-    nodes = network.graph.nodes
+    whole = whole_graph(source, with_headings="heading" in node_kinds)
+    nodes = whole.nodes
 
-    def joined_to(node: str, adjacency: Adjacency) -> Iterator[tuple[str, list[str]]]:
+    def joined_to(node: str, adjacency: Any) -> Iterator[tuple[str, list[str]]]:
         for other, edge in adjacency[node].items():
             kept = [kind for kind in edge["kinds"] if kind in edge_kinds]
             if kept and nodes[other]["kind"] in node_kinds:
@@ -39,7 +42,7 @@ def select(network: Network, kinds: Collection[str], around: str | None, hops: i
     chosen = {around} if around else {node for node in nodes if nodes[node]["kind"] in node_kinds}
     frontier = chosen
     for _ in range(hops if around else 0):
-        sides = (network.successors, network.predecessors)
+        sides = (whole.succ, whole.pred)
         frontier = {
             other for node in frontier for side in sides for other, _ in joined_to(node, side)
         } - chosen
@@ -47,14 +50,20 @@ def select(network: Network, kinds: Collection[str], around: str | None, hops: i
         if not frontier:
             break
 
-    graph: nx.DiGraph[str] = nx.DiGraph(name=printable(network.corpus.settings.name))
+    graph: nx.DiGraph[str] = nx.DiGraph(name=printable(source.corpus.settings.name))
     for node in sorted(chosen):
-        attributes = {**nodes[node], "label": network.label(node)}
-        graph.add_node(inline(node), **{key: printable(value) for key, value in attributes.items()})
+        attributes = {**nodes[node], "label": nodes[node]["title"]}
+        graph.add_node(
+            inline(node),
+            **{
+                key: printable(value) if isinstance(value, str) else value
+                for key, value in attributes.items()
+            },
+        )
     for node in sorted(chosen):
-        for other, kept in joined_to(node, network.successors):
+        for other, kept in joined_to(node, whole.succ):
             if other in chosen:
-                weight = network.successors[node][other]["weight"]
+                weight = whole.succ[node][other]["weight"]
                 graph.add_edge(inline(node), inline(other), kind=kept[0], kinds=kept, weight=weight)
     return graph
 

@@ -1,178 +1,136 @@
-"""Finding pages' titles and aliases, and glossary terms, in prose."""
+"""Which pages mention which names, and what each name stands for."""
 
 import re
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from itertools import compress, count, pairwise
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
-from graphwiki.links.corpus import Corpus
-from graphwiki.model import Passage
-from graphwiki.stopwords import ENGLISH
-from graphwiki.text import UNSPACED, is_abbreviation
+from graphwiki.corpus.changes import Changes
+from graphwiki.graph.edges import GENERIC_NAME_USES
+from graphwiki.graph.names import is_distinctive, name_key, openings_in, openings_of_name
+from graphwiki.model import Page, Record
+from graphwiki.tables.bundle import Bundle
+from graphwiki.tables.groups import Groups, Regrouping, no_groups
+from graphwiki.tables.packs import Shelf
+from graphwiki.tables.table import Table
 
-_ASCII_BREAKS = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or byte in b"_+#" else 32 for byte in range(256)
-).lower()
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff][ \x80-\xff]*")
-_OTHER_BREAKS = re.compile("[\u00a0-\u00bf\u2000-\u2bff\u3000-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20]")
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
-_LONGEST_NAME = 120
-_GENERIC_NAME_PAGES = 200
+_OWN, _SHORTENED, _TERM = "123"
 
 
-class Mentions(NamedTuple):
-    by_page: Mapping[str, str]
-    """The names in each page's prose, one to a line."""
-    nodes: Mapping[str, tuple[str, ...]]
-    """What each name stands for. Generic names are left out."""
+class Meaning(Record, frozen=True):
+    nodes: tuple[str, ...]
+    """One page at most, and then any glossary terms."""
+    uses: int
+    """How many pages mention the name."""
 
 
-def generic_names(uses: Mapping[str, int]) -> set[str]:
-    """Names such as "Overview", which so many pages use that they cannot mean one page each time."""
-    return {name for name, pages in uses.items() if pages > _GENERIC_NAME_PAGES}
+@dataclass(frozen=True)
+class MentionTables(Bundle):
+    holders: Groups = no_groups()
+    """For each name, the claims to it: see `claims`."""
+    meanings: Table[Meaning] = Table(Meaning, remembers=True)
+    """For each name that stands for anything."""
+    openings: Groups = no_groups()
+    """Those names by their first words, so that a few pages can be searched without loading them all."""
+    mentions: Table[dict[str, int]] = Table(dict[str, int])
+    """For each page, the names in its prose with the first line of each."""
+    mentioners: Groups = no_groups()
 
 
-def prose_of(passages: list[Passage]) -> str:
-    return "\n\n".join([passage.prose for passage in passages])
+def claims(page: Page) -> Iterator[tuple[str, str]]:
+    """Each name that a page gives a meaning, with how strong its claim is and the node that it is for."""
+    for name in () if page.ranks_last else map(name_key, page.names):
+        yield name, _OWN + page.path
+        if name.endswith(")"):
+            yield _QUALIFIER.sub("", name), _SHORTENED + page.path
+    for term in page.terms:
+        yield from ((name_key(name), f"{_TERM}{term.node}\0{page.path}") for name in term.names)
 
 
-def _words(text: str) -> list[bytes]:
-    """In lower case. Two breaks in a row, as at a sentence's end, leave an empty word that no name spans."""
-    encoded = text.encode(errors="replace")
-    if not text.isascii():
-        encoded = _BEYOND_ASCII.sub(_spaced_beyond_ascii, encoded)
-    return encoded.translate(_ASCII_BREAKS).split(b" ")
+def _nodes(holders: tuple[str, ...]) -> tuple[str, ...]:
+    """A title that several pages have stands for none of them."""
+    own, shortened, terms = (
+        [each[1:] for each in holders if each[0] == kind] for kind in (_OWN, _SHORTENED, _TERM)
+    )
+    pages = own or shortened
+    return (*(pages if len(pages) == 1 else ()), *dict.fromkeys(term.partition("\0")[0] for term in terms))
 
 
-def _spaced_beyond_ascii(match: re.Match[bytes]) -> bytes:
-    text = _OTHER_BREAKS.sub(" ", match[0].decode().casefold())
-    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text).encode()
+class MentionUpdate:
+    """Makes the next tables in two steps, between which the pages that need it are searched for names."""
 
+    def __init__(self, old: MentionTables, changes: Changes, shelf: Shelf) -> None:
+        self._old, self._changes, self._shelf = old, changes, shelf
+        self._holders, self._openings = Regrouping(), Regrouping()
+        self._mentioners = Regrouping()
+        self._mentions: dict[str, dict[str, int] | None] = {}
+        for path in changes.paths:
+            before, after = (
+                set(claims(page)) if page else set()
+                for page in (changes.before.get(path), changes.after.get(path))
+            )
+            for name, claim in before - after:
+                self._holders.move(claim, [name], [])
+            for name, claim in after - before:
+                self._holders.move(claim, [], [name])
+        self._nodes = {
+            name: _nodes(self._holders.members(old.holders, name))
+            for name in self._holders.labels
+            if is_distinctive(name)
+        }
+        self.new_names = [name for name, nodes in self._nodes.items() if nodes and name not in old.meanings]
+        self._lost_names = [name for name, nodes in self._nodes.items() if not nodes and name in old.meanings]
+        for name in self.new_names:
+            self._openings.move(name, [], openings_of_name(name))
+        for name in self._lost_names:
+            self._openings.move(name, openings_of_name(name), [])
+        self._new_openings = self._openings.applied_to(old.openings, shelf)
 
-def _name_words(name: str) -> list[bytes]:
-    return b" ".join(_words(name)).strip().split(b" ")
+    def pages_with_lost_names(self) -> set[str]:
+        """Where a name has gone, a shorter one inside it may now count."""
+        return {path for name in self._lost_names for path in self._old.mentioners.get(name) or ()}
 
+    def all_names(self) -> list[str]:
+        return sorted({*self._old.meanings, *self.new_names}.difference(self._lost_names))
 
-def name_key(name: str) -> str:
-    return name if is_abbreviation(name) else name.lower()
-
-
-def mentionable_names(corpus: Corpus) -> dict[str, tuple[str, ...]]:
-    """The nodes that each name stands for: one page at most, and any glossary terms."""
-    pages = [page for page in corpus.pages.values() if not page.ranks_last]
-    named = [(name_key(name), page.path) for page in pages for name in (page.title, *page.aliases)]
-    shortened = [(_QUALIFIER.sub("", name), path) for name, path in named if name.endswith(")")]
-    nodes: dict[str, tuple[str, ...]] = {
-        name: (path,) for name, path in (_only_holders(shortened) | _only_holders(named)).items() if path
-    }
-    for term in corpus.terms:
-        for name in map(name_key, term.names):
-            nodes[name] = (*nodes.get(name, ()), term.node)
-    return nodes
-
-
-def _only_holders(named: list[tuple[str, str]]) -> dict[str, str]:
-    """Each name's page, or "" where several pages have the name."""
-    holders: dict[str, str] = {}
-    for name, path in named:
-        if holders.setdefault(name, path) != path:
-            holders[name] = ""
-    return holders
-
-
-def _is_distinctive(name: str) -> bool:
-    shortest = 2 if name.isupper() or _UNSPACED_RUN.match(name) else 3
-    is_common = len(name) < 20 and ENGLISH.issuperset(name.split())
-    return shortest <= len(name) <= _LONGEST_NAME and not is_common and any(map(str.isalpha, name))
-
-
-def possible_in(prose: str, names: Iterable[str]) -> list[str]:
-    """The names that their first and last letters do not rule out. For a few pages, that is few names."""
-    text = prose.casefold()
-    pieces = {text[start : start + 4] for start in range(len(text))}
-
-    def may_occur(piece: str) -> bool:
-        return piece.lower() in pieces or not (len(piece) == 4 and piece.isascii() and piece.isalnum())
-
-    return [name for name in names if may_occur(name[-4:]) and may_occur(name[:4])]
-
-
-class MentionFinder:
-    def __init__(self, names: Iterable[str]) -> None:
-        self._by_word: dict[bytes, list[str]] = {}
-        self._by_opening: dict[tuple[bytes, bytes], dict[bytes | None, Any]] = {}
-        """A tree of the longer names, word by word from their first two. Under None are those that end."""
-        spelt = [(_name_words(name), name) for name in sorted(filter(_is_distinctive, names))]
-        for words, name in spelt:
-            self._holders(words).append(name)
-        plurals = [
-            (self._holders([*words[:-1], words[-1] + b"s"]), name) for words, name in spelt if len(words) <= 3
-        ]
-        for holders, name in [each for each in plurals if not each[0]]:
-            holders.append(name)
-
-    def _holders(self, words: list[bytes]) -> list[str]:
-        if len(words) == 1:
-            return self._by_word.setdefault(words[0], []) if words[0] else []
-        node = self._by_opening.setdefault((words[0], words[1]), {})
-        for word in words[2:]:
-            node = node.setdefault(word, {})
-        holders: list[str] = node.setdefault(None, [])
-        return holders
-
-    def find(self, prose: str) -> list[str]:
-        """The names in the prose, each once. A name within a longer one does not count."""
-        words, names, end = _words(prose), set(), 0
-        starts = list(compress(count(), map(self._by_opening.__contains__, pairwise(words))))
-        words.append(b"\n")  # which no name has, so that a walk stops at the text's end
-        for start in starts:
-            if start >= end:
-                position, longest = start + 2, None
-                node: Any = self._by_opening[words[start], words[start + 1]]
-                while node:
-                    if None in node:
-                        longest, end = node[None], position
-                    node = node.get(words[position])
-                    position += 1
-                if longest:
-                    names.update(longest)
-                    words[start:end] = [b""] * (end - start)
-        for word in self._by_word.keys() & words:
-            names.update(self._by_word[word])
-        # The words have neither the capitals of "CAN" nor the dot of ".NET".
+    def names_possible_in(self, prose: str) -> list[str]:
         return sorted(
-            name
-            for name in names
-            if (says(prose, name) if is_abbreviation(name) else name[0].isalnum() or name in prose)
+            {name for opening in openings_in(prose) for name in self._new_openings.get(opening) or ()}
         )
 
+    def set_mentions(self, path: str, mentions: Mapping[str, int]) -> None:
+        self._mentioners.move(path, self._old.mentions.get(path) or (), mentions)
+        self._mentions[path] = dict(mentions) or None
 
-def says(text: str, name: str) -> bool:
-    return (not is_abbreviation(name) or name in text) and bool(name_pattern(name).search(text))
+    def finish(self) -> tuple[MentionTables, set[str]]:
+        """The new tables, and the nodes whose mentions in or out may differ."""
+        old, shelf = self._old, self._shelf
+        for path in self._changes.removed:
+            self.set_mentions(path, {})
+        users = {name: self._mentioners.members(old.mentioners, name) for name in self._mentioners.labels}
+        meanings: dict[str, Meaning | None] = {}
+        affected = set(self._mentions)
+        for name in users.keys() | self._nodes.keys():
+            before = old.meanings.get(name) or Meaning((), 0)
+            nodes = self._nodes.get(name, before.nodes)
+            after = Meaning(nodes, len(users[name]) if name in users else before.uses)
+            meanings[name] = after if nodes else None
+            affected.update(nodes, before.nodes)
+            if nodes != before.nodes or (after.uses > GENERIC_NAME_USES) != (before.uses > GENERIC_NAME_USES):
+                affected.update(old.mentioners.get(name) or ())
+        tables = MentionTables(
+            self._holders.applied_to(old.holders, shelf),
+            old.meanings.updated(meanings, shelf),
+            self._new_openings,
+            old.mentions.updated(self._mentions, shelf),
+            old.mentioners.updated({name: paths or None for name, paths in users.items()}, shelf),
+        )
+        return tables, affected
 
 
-@lru_cache(maxsize=4_096)
-def name_pattern(*names: str) -> re.Pattern[str]:
-    """Matches any of the names at the start of a word, and an abbreviation only whole and in capitals."""
-
-    def spelt(name: str) -> str:
-        words = r"[\W_]{0,3}".join(map(re.escape, re.findall(r"[^\W_]+[+#]*", name)[:20]))
-        return words and (f"(?-i:{words}s?)(?![a-z0-9_])" if is_abbreviation(name) else words)
-
-    choices = "|".join(filter(None, map(spelt, names))) or "(?!)"
-    return re.compile(f"(?<![a-z0-9])(?:{choices})", re.IGNORECASE)
-
-
-def find_name(passages: list[Passage], names: list[str]) -> tuple[Passage, int] | None:
-    """The first passage whose prose has one of the names, and where."""
-    pattern = name_pattern(*names)
-    first_words = {word[0].lower() for name in names if (word := re.search(r"[^\W_]+", name))}
-    for passage in passages:
-        lowered = (
-            passage.prose.lower()
-        )  # a plain search is far quicker than the pattern at ruling a passage out
-        if any(word in lowered for word in first_words) and (match := pattern.search(passage.prose)):
-            return passage, match.start()
-    return None
+def names_for(node: str, pages: Iterable[Page], meanings: Table[Meaning]) -> dict[str, Meaning]:
+    """The names that stand for a node, given the pages that can have named it."""
+    own = {name for page in pages for name, claim in claims(page) if claim[1:].partition("\0")[0] == node}
+    return {
+        name: meaning for name in sorted(own) if (meaning := meanings.get(name)) and node in meaning.nodes
+    }

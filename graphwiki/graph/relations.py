@@ -3,10 +3,13 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Literal, NamedTuple
 
+import networkx as nx
+
+from graphwiki.corpus.corpus import Corpus
+from graphwiki.corpus.lookup import pages_called
 from graphwiki.errors import NotFoundError
 from graphwiki.graph.evidence import Evidence
-from graphwiki.graph.network import Network
-from graphwiki.links.lookup import pages_called
+from graphwiki.graph.graph import Graph
 from graphwiki.model import Term, is_housekeeping, is_page_name
 from graphwiki.results import Relation, Relations
 from graphwiki.suggest import nearest
@@ -23,7 +26,7 @@ _OUTWARD = {"related": "listed under related", "link": "linked", "mention": "men
 _SAYING_WEIGHT = 0.2
 
 
-class _Subject(NamedTuple):
+class _Topic(NamedTuple):
     """Everything that one name stands for: a page, a term and a tag can share it."""
 
     nodes: dict[str, str]
@@ -34,7 +37,7 @@ class _Subject(NamedTuple):
 
 
 def relations(
-    network: Network,
+    graph: Graph,
     name: str,
     terms: list[Term],
     pages_saying: Callable[[str], Mapping[str, float]],
@@ -45,20 +48,21 @@ def relations(
     Raises:
         NotFoundError: It is nothing in the wiki, and no page says it.
     """
-    corpus = network.corpus
-    subject = _subject(network, name, terms, pages_saying)
-    inward = _referring_pages(network, subject)
-    if not subject.nodes and not inward:
+    corpus = graph.corpus
+    topic = _topic(corpus, name, terms, pages_saying)
+    around = graph.around(topic.nodes)
+    inward = _referring_pages(corpus, around, topic)
+    if not topic.nodes and not inward:
         other_names = [*corpus.outline.tags, *(term.name for term in corpus.terms)]
-        similar = pages_called(corpus, name) or corpus.names.similar_pages(name, 3) + nearest(
+        similar = pages_called(corpus, name) or corpus.directory.similar_pages(name, 3) + nearest(
             name, other_names, 3
         )
         message = f'No page refers to "{name}". Search for its words instead. {corpus.unread_note}'
         raise NotFoundError(message.strip(), similar)
 
-    evidence, origin = Evidence(network), next(iter(subject.nodes), "")
+    evidence, origin = Evidence(corpus), next(iter(topic.nodes), "")
     targets = {
-        path: edge for path, edge in network.successors.get(origin, {}).items() if path in corpus.pages
+        path: edge for path, edge in (around.succ[origin].items() if origin else ()) if path in corpus.pages
     }
     outward = sorted(targets, key=lambda path: -targets[path]["weight"])[: (limit + 1) // 2]
 
@@ -68,22 +72,24 @@ def relations(
             path, page.title, direction, why, found[0], found[1] or page.summary, corpus.marks(path)
         )
 
-    rows = [
-        relation(path, "in", *_how_it_refers(network, evidence, path, subject)) for path in inward[:limit]
-    ]
+    rows = [relation(path, "in", *_how_it_refers(around, evidence, path, topic)) for path in inward[:limit]]
     rows += [
-        relation(path, "out", _why(targets[path]["kinds"], _OUTWARD), evidence.of_edge(origin, path))
+        relation(
+            path,
+            "out",
+            _why(targets[path]["kinds"], _OUTWARD),
+            evidence.of_edge(origin, path, targets[path]["kinds"]),
+        )
         for path in outward
     ]
     return Relations(
-        rows, len(inward) + len(targets), " and ".join(subject.nodes.values()) or f'the phrase "{name}"'
+        rows, len(inward) + len(targets), " and ".join(topic.nodes.values()) or f'the phrase "{name}"'
     )
 
 
-def _subject(
-    network: Network, name: str, terms: list[Term], pages_saying: Callable[[str], Mapping[str, float]]
-) -> _Subject:
-    corpus = network.corpus
+def _topic(
+    corpus: Corpus, name: str, terms: list[Term], pages_saying: Callable[[str], Mapping[str, float]]
+) -> _Topic:
     called = pages_called(corpus, name)
     page = corpus.pages.get(called[0]) if len(called) == 1 else None
     nodes = (
@@ -92,49 +98,48 @@ def _subject(
         else {}
     )
     nodes |= {term.node: f"the term {term.name}" for term in terms[:1]}
-    if (tag := f"tag:{name.lower().lstrip('#')}") in network.graph:
-        nodes[tag] = f"the tag {network.label(tag)}"
+    if corpus.labelled(f"tag:{(tag := name.lower().lstrip('#'))}"):
+        nodes[f"tag:{tag}"] = f"the tag {tag}"
     if page and ("/" in name or is_page_name(name)):
-        return _Subject(nodes, page.title, {})
+        return _Topic(nodes, page.title, {})
     # The name as the wiki spells it tells whether it is an abbreviation.
     own_names = (*((page.title, *page.aliases) if page else ()), *(terms[0].names if terms else ()))
     forms = {loose(form) for form in (name, *singulars(name))}
     phrase = next((each for each in own_names if loose(each) in forms), name)
-    # The graph has no edges for a name that is generic or ambiguous, so the text is asked too.
-    return _Subject(nodes, phrase, pages_saying(phrase))
+    # The graph has no edges for a name that several pages have, so the text is asked too.
+    return _Topic(nodes, phrase, pages_saying(phrase))
 
 
-def _referring_pages(network: Network, subject: _Subject) -> list[str]:
-    corpus = network.corpus
-    weights = dict.fromkeys(subject.saying, _SAYING_WEIGHT)
-    for node in subject.nodes:
-        for source, edge in network.predecessors[node].items():
+def _referring_pages(corpus: Corpus, around: "nx.DiGraph[str]", topic: _Topic) -> list[str]:
+    weights = dict.fromkeys(topic.saying, _SAYING_WEIGHT)
+    for node in topic.nodes:
+        for source, edge in around.pred[node].items():
             weights[source] = weights.get(source, 0.0) + edge["weight"]
     paths = [
         path
         for path in weights
-        if path in corpus.pages and path not in subject.nodes and not is_housekeeping(path)
+        if path in corpus.pages and path not in topic.nodes and not is_housekeeping(path)
     ]
     return sorted(
         paths,
         key=lambda path: (
             path in corpus.index_pages,
             -round(weights[path], 3),
-            -subject.saying.get(path, 0.0),
+            -topic.saying.get(path, 0.0),
             path,
         ),
     )
 
 
 def _how_it_refers(
-    network: Network, evidence: Evidence, path: str, subject: _Subject
+    around: "nx.DiGraph[str]", evidence: Evidence, path: str, topic: _Topic
 ) -> tuple[str, tuple[str, str]]:
-    edges = {
-        node: network.successors[path][node] for node in subject.nodes if node in network.successors[path]
-    }
+    edges = {node: around[path][node] for node in topic.nodes if around.has_edge(path, node)}
     kinds = {kind for edge in edges.values() for kind in edge["kinds"]} or {"mention"}
-    with_sentences = (found for node in edges if (found := evidence.of_edge(path, node))[1])
-    return _why(kinds, _INWARD), next(with_sentences, None) or evidence.of_names(path, [subject.phrase])
+    with_sentences = (
+        found for node, edge in edges.items() if (found := evidence.of_edge(path, node, edge["kinds"]))[1]
+    )
+    return _why(kinds, _INWARD), next(with_sentences, None) or evidence.of_names(path, [topic.phrase])
 
 
 def _why(kinds: Collection[str], wording: dict[str, str]) -> str:

@@ -6,37 +6,36 @@ from collections.abc import Iterator
 from graphwiki.dialects.dialect import Dialect
 from graphwiki.dialects.site import Site
 from graphwiki.links.by_name import ByName
-from graphwiki.links.names import Names, route_key
+from graphwiki.links.directory import Directory, route_key
 from graphwiki.links.target import BROKEN, UNCHECKED, Target, spellings
 from graphwiki.model import folder_of, is_page_name, is_under, joined
-from graphwiki.text import folded
 
 _ATTACHMENT_SUFFIX = re.compile(r"\.(?!html$)[A-Za-z][A-Za-z0-9]{0,6}$")
 
 
 class ByPath:
-    def __init__(self, site: Site, names: Names, by_name: ByName) -> None:
+    def __init__(self, site: Site, directory: Directory, by_name: ByName) -> None:
         self._site = site
-        self._names = names
+        self._directory = directory
         self._by_name = by_name
 
     def resolve(self, source: str, path: str, dialect: Dialect) -> Target:
-        names, folder = self._names, folder_of(source)
-        if path[0] != "/" and (beside := joined(folder, path)) in names.listing.pages:
-            return Target(beside)  # most links, so nothing below is worked out for them
+        directory, folder = self._directory, folder_of(source)
+        if path[0] != "/" and (beside := joined(folder, path)) in directory.listing.pages:
+            return Target(beside)
 
         is_url = dialect.links_are_urls and not is_page_name(path)
         route = self._route(source, path, dialect) if is_url else None
         places = list(self._places(source, path, route, dialect))
         inside = [place for place in map(self._site.from_root, places) if place is not None]
         files = inside if is_url else [name for place in inside for name in spellings(place)]
-        if file := next(filter(None, map(names.file_at, files)), None):
+        if file := next(filter(None, map(directory.file_at, files)), None):
             return Target(file)
-        if route is not None and route in names.by_route:
-            return Target(names.by_route[route])
+        if route is not None and (file := directory.page_at_route(route)):
+            return Target(file)
         for place in () if is_url else inside:
-            if place in names.folders:
-                return Target(names.folder_pages.get(place, place))
+            if directory.has_folder(place):
+                return Target(directory.folder_page(place) or place)
         if dialect.links_by_name and (target := self._by_name.resolve(folder, path, dialect)) is not BROKEN:
             return target
         return self._miscased(files, route, dialect) or self._not_found(
@@ -65,24 +64,28 @@ class ByPath:
             url = "/" + joined("", path)
             if is_under(url, dialect.base):
                 return route_key(url.removeprefix(dialect.base))
-            return route_key(url) if dialect.link_hooks or route_key(url) in self._names.by_route else None
-        page = self._names.pages.get(source)
+            return (
+                route_key(url)
+                if dialect.link_hooks or self._directory.page_at_route(route_key(url))
+                else None
+            )
+        page = self._directory.pages.get(source)
         if page is None or not page.routes:
             return None
         url = joined(page.routes[0] if dialect.trailing_slash else folder_of(page.routes[0]), path)
-        if dialect.link_hooks and route_key(url) not in self._names.by_route:
+        if dialect.link_hooks and not self._directory.page_at_route(route_key(url)):
             # Hugo's link hook looks for a page beside the source file, then from the top.
             logical = (
                 joined(folder, path) for folder in (folder_of(self._site.in_content(source) or ""), "")
             )
-            url = next((each for each in logical if folded(each) in self._names.by_folded_route), url)
+            url = next((each for each in logical if self._directory.page_at_route(each, any_case=True)), url)
         return None if is_under(url, "..") else route_key(url)
 
     def _miscased(self, files: list[str], route: str | None, dialect: Dialect) -> Target | None:
         for candidate in files:
-            if file := self._names.by_folded_path.get(folded(candidate)):
+            if file := self._directory.file_in_any_case(candidate):
                 return Target(file, is_miscased=True)
-        if route is not None and (file := self._names.by_folded_route.get(folded(route))):
+        if route is not None and (file := self._directory.page_at_route(route, any_case=True)):
             return Target(file, is_miscased=not dialect.link_hooks)
         return None
 
@@ -90,8 +93,9 @@ class ByPath:
         self, source: str, path: str, route: str | None, places: list[str], files: list[str], dialect: Dialect
     ) -> Target:
         """Broken only if the target would have been seen, had it been there."""
-        if any(map(self._names.is_skipped, files)) or (
-            route is not None and re.fullmatch(dialect.generated_routes, route)
+        if any(map(self._directory.is_skipped, files)) or (
+            route is not None
+            and (re.fullmatch(dialect.generated_routes, route) or self._directory.is_withheld(route))
         ):
             return UNCHECKED
         likeliest = self._site.from_root(places[0])
@@ -105,7 +109,7 @@ class ByPath:
             )
             parent = folder_of(likeliest or "")
             is_in_view = likeliest is not None and (
-                not leaves_site or bool(parent and parent in self._names.folders)
+                not leaves_site or bool(parent and self._directory.has_folder(parent))
             )
         else:
             sees_static = all(self._site.from_root(place) is not None for place in places)
@@ -114,9 +118,9 @@ class ByPath:
 
     def _is_route_in_view(self, route: str, dialect: Dialect) -> bool:
         place = self._site.from_root(joined(dialect.content, route))
-        is_generated_section = dialect.link_hooks and place in self._names.folders
+        is_generated_section = dialect.link_hooks and place is not None and self._directory.has_folder(place)
         return (
             place is not None
             and not is_generated_section
-            and not any(map(self._names.is_skipped, spellings(place)))
+            and not any(map(self._directory.is_skipped, spellings(place)))
         )

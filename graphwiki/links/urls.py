@@ -5,15 +5,15 @@ from urllib.parse import quote, unquote
 
 from graphwiki.dialects.site import Site
 from graphwiki.dialects.slugs import url_path
-from graphwiki.links.names import Names, route_key
+from graphwiki.links.directory import Directory, route_key
 from graphwiki.model import Page, is_under
 from graphwiki.text import composed
 
 
 class Urls:
-    def __init__(self, site: Site, names: Names, base_url: str, uri_prefix: str) -> None:
+    def __init__(self, site: Site, directory: Directory, base_url: str, uri_prefix: str) -> None:
         self._site = site
-        self._names = names
+        self._directory = directory
         self._page_uri = f"{uri_prefix}page/"
         # A base URL may be given without the site's base path.
         base, given = site.dialect.base, url_path(base_url)
@@ -25,7 +25,7 @@ class Urls:
         """The page's public URL, or its `wiki://` URI where the site does not publish it."""
         fragment = f"#{quote(anchor)}" if anchor else ""
         is_published = self._site_url and page.routes and not page.is_unpublished
-        if not is_published or self._names.by_route[route_key(page.routes[0])] != page.path:
+        if not is_published or self._directory.page_at_route(route_key(page.routes[0])) != page.path:
             return f"{self._page_uri}{quote(page.path)}{fragment}"
         route = page.routes[0]
         if not self._site.dialect.content:
@@ -41,6 +41,6 @@ class Urls:
         if not (self._site_url and is_under(url, self._site_url)):
             return None
         route = route_key(composed(unquote(url.removeprefix(self._site_url))))
-        return self._names.by_route.get(route) or self._names.by_route.get(
+        return self._directory.page_at_route(route) or self._directory.page_at_route(
             route_key(self._site.from_top(route))
         )

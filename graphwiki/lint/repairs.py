@@ -4,14 +4,14 @@ import posixpath
 from functools import cache
 from urllib.parse import quote, unquote
 
-from graphwiki.links.checking import CheckedLink, fragment_of
-from graphwiki.links.corpus import Corpus
+from graphwiki.corpus.corpus import Corpus
+from graphwiki.links.anchors import fragment_of
+from graphwiki.lint.link_check import CheckedLink
 from graphwiki.model import LinkStyle, file_stem, folder_of, is_page_name, without_suffix
 from graphwiki.suggest import Suggester
-from graphwiki.text import folded
 
 _MOST_NAMESAKES = 6
-_MOST_ANCHORS_SCANNED = 1_000
+_MOST_ANCHORS_SCANNED = 200
 
 
 class Repairs:
@@ -33,23 +33,25 @@ class Repairs:
         return rewritten(self._corpus, checked, closest) if closest else None
 
     def _find_files_like(self, name: str) -> list[str]:
-        names = self._corpus.names
-        if namesakes := names.by_file_name.get(folded(file_stem(name.removesuffix(".html")))):
-            return namesakes if len(namesakes) <= _MOST_NAMESAKES else []
+        directory = self._corpus.directory
+        if namesakes := directory.files_named(file_stem(name.removesuffix(".html"))):
+            return list(namesakes) if len(namesakes) <= _MOST_NAMESAKES else []
         is_page = is_page_name(name) or "." not in name[-5:] or name.endswith(".html")
-        return names.similar_pages(name, 1, partial=False) if is_page else []
+        return directory.similar_pages(name, 1, partial=False) if is_page else []
 
     def meant_anchor(self, checked: CheckedLink) -> str | None:
         """The link with the nearest heading of the page that it points to."""
         link, fragment = checked.link, fragment_of(checked.link)
         known = self._anchors_of(
-            checked.target.path, link.style == LinkStyle.WIKI and not fragment.startswith("^")
+            checked.target.path,
+            link.style in (LinkStyle.WIKI, LinkStyle.PROPERTY) and not fragment.startswith("^"),
         )
         near = known.nearest(fragment.rpartition("#")[2], 1, partial=len(known) <= _MOST_ANCHORS_SCANNED)
         return f"{link.target.partition('#')[0]}#{near[0]}" if near else None
 
     def _gather_anchors(self, path: str, by_text: bool) -> Suggester:
-        known = self._corpus.pages[path].headings if by_text else self._corpus.wiring(path).anchors
+        wiring = self._corpus.wirings[path]
+        known = [heading.text for heading in wiring.headings] if by_text else wiring.anchors
         return Suggester((name, name) for name in known)
 
 
@@ -59,7 +61,7 @@ def rewritten(corpus: Corpus, checked: CheckedLink, path: str) -> str:
     written, hash_, fragment = link.target.partition("#")
     page, dialect = corpus.pages.get(path), corpus.site.dialect
     if link.style != LinkStyle.MARKDOWN:
-        is_bare = "/" not in written and len(corpus.names.by_file_name[folded(file_stem(path))]) == 1
+        is_bare = "/" not in written and len(corpus.directory.files_named(file_stem(path))) == 1
         name = path.rpartition("/")[2] if is_bare else path
         return (name if is_page_name(written) else without_suffix(name)) + hash_ + fragment
     if (

@@ -1,30 +1,30 @@
-"""The rules. To add one, write a function from a `Subject` to its faults and list it in `RULES`."""
+"""The rules. To add one, write a function from a `Scope` to its faults and list it in `RULES`."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from graphwiki.graph.mentions import generic_names
-from graphwiki.links.checking import fragment_of
-from graphwiki.lint.lines import MentionLines
+from graphwiki.graph.edges import GENERIC_NAME_USES
+from graphwiki.graph.names import name_key
+from graphwiki.links.anchors import fragment_of
 from graphwiki.lint.repairs import Repairs, rewritten
-from graphwiki.lint.subject import Fault, Subject
-from graphwiki.model import FOLDER_PAGE_NAMES, Link, LinkStyle, is_housekeeping
+from graphwiki.lint.scope import Fault, Scope
+from graphwiki.model import BY_NAME, FOLDER_PAGE_NAMES, Link, LinkStyle, is_housekeeping
 from graphwiki.results import Level
 from graphwiki.settings import SETTINGS_FILE, line_in_settings
-from graphwiki.text import clipped
+from graphwiki.text import clipped, folded
 
 
 def _shown(link: Link) -> str:
     target = clipped(link.target, 200)
     if link.style == LinkStyle.RELATED:
         return f'The related entry "{target}"'
-    return f"[[{target}]]" if link.style == LinkStyle.WIKI else f'The link "{target}"'
+    return f"[[{target}]]" if link.style in BY_NAME else f'The link "{target}"'
 
 
-def _broken_link(subject: Subject) -> Iterator[Fault]:
-    repairs = Repairs(subject.corpus)
-    for each in subject.links.broken:
+def _broken_link(scope: Scope) -> Iterator[Fault]:
+    repairs = Repairs(scope.corpus)
+    for each in scope.links.broken:
         yield Fault(
             each.source,
             each.link.line,
@@ -33,9 +33,9 @@ def _broken_link(subject: Subject) -> Iterator[Fault]:
         )
 
 
-def _broken_anchor(subject: Subject) -> Iterator[Fault]:
-    repairs = Repairs(subject.corpus)
-    for each in subject.links.dead_anchors:
+def _broken_anchor(scope: Scope) -> Iterator[Fault]:
+    repairs = Repairs(scope.corpus)
+    for each in scope.links.dead_anchors:
         where = "this page" if each.target.path == each.source else each.target.path
         what = "block" if fragment_of(each.link).startswith("^") else "heading or anchor"
         yield Fault(
@@ -46,8 +46,8 @@ def _broken_anchor(subject: Subject) -> Iterator[Fault]:
         )
 
 
-def _unreadable(subject: Subject) -> Iterator[Fault]:
-    corpus = subject.corpus
+def _unreadable(scope: Scope) -> Iterator[Fault]:
+    corpus = scope.corpus
     return (
         Fault(path, problem.line, problem.message)
         for path, problem in corpus.unread.items()
@@ -55,50 +55,52 @@ def _unreadable(subject: Subject) -> Iterator[Fault]:
     )
 
 
-def _unused_exclude(subject: Subject) -> Iterator[Fault]:
-    for pattern in subject.corpus.unused_excludes:
+def _unused_exclude(scope: Scope) -> Iterator[Fault]:
+    for pattern in scope.corpus.unused_excludes:
         message = f'The exclude "{pattern}" matches nothing, so it hides nothing.'
-        yield Fault(SETTINGS_FILE, line_in_settings(subject.corpus.root, pattern), message)
+        yield Fault(SETTINGS_FILE, line_in_settings(scope.corpus.root, pattern), message)
 
 
-def _orphan(subject: Subject) -> Iterator[Fault]:
-    backlinks = subject.corpus.backlinks
+def _orphan(scope: Scope) -> Iterator[Fault]:
     return (
-        Fault(path, 1, f"No other page links to this one. {subject.corpus.unread_note}".strip())
-        for path in subject.ordinary_pages
-        if path not in backlinks
+        Fault(path, 1, f"No other page links to this one. {scope.corpus.unread_note}".strip())
+        for path in scope.ordinary_pages
+        if path not in scope.linked_pages
     )
 
 
-def _index_only(subject: Subject) -> Iterator[Fault]:
-    corpus = subject.corpus
-    for path in subject.ordinary_pages:
-        sources = corpus.backlinks.get(path)
-        if sources and corpus.index_pages.issuperset(sources) and path not in corpus.index_pages:
-            yield Fault(path, 1, f"Only index pages link to this one: {', '.join(sources[:3])}.")
-
-
-def _ambiguous_link(subject: Subject) -> Iterator[Fault]:
-    for each in subject.links.doubtful:
-        if each.target.rivals:
-            path, rivals = each.target.path, ", ".join(each.target.rivals)
-            message = f"{_shown(each.link)} is taken for {path}, but also fits {rivals}."
+def _index_only(scope: Scope) -> Iterator[Fault]:
+    corpus = scope.corpus
+    ordinary = set(scope.ordinary_pages) - corpus.index_pages
+    for path, links in corpus.link_tables.backlinks.items() if corpus.index_pages else ():
+        if path in ordinary and all(link.path in corpus.index_pages for link in links):
             yield Fault(
-                each.source, each.link.line, message, rewritten(subject.corpus, each, each.target.path)
+                path, 1, f"Only index pages link to this one: {', '.join(link.path for link in links[:3])}."
             )
 
 
-def _frontmatter(subject: Subject) -> Iterator[Fault]:
+def _ambiguous_link(scope: Scope) -> Iterator[Fault]:
+    for each in scope.links.doubtful:
+        if each.target.rivals:
+            path, rivals = each.target.path, ", ".join(each.target.rivals)
+            message = f"{_shown(each.link)} is taken for {path}, but also fits {rivals}."
+            yield Fault(each.source, each.link.line, message, rewritten(scope.corpus, each, each.target.path))
+
+
+def _frontmatter(scope: Scope) -> Iterator[Fault]:
     return (
-        Fault(path, problem.line, problem.message)
-        for path in subject.paths
-        for problem in subject.corpus.pages[path].problems
+        Fault(page.path, problem.line, problem.message)
+        for page in scope.corpus.pages.values()
+        for problem in page.problems
     )
 
 
-def _duplicate_title(subject: Subject) -> Iterator[Fault]:
-    pages = subject.corpus.pages
-    for title, paths in subject.corpus.names.by_title.items():
+def _duplicate_title(scope: Scope) -> Iterator[Fault]:
+    pages = scope.corpus.pages
+    by_title: dict[str, list[str]] = defaultdict(list)
+    for page in pages.values():
+        by_title[folded(page.title)].append(page.path)
+    for title, paths in by_title.items():
         if len(paths) > 1 and title not in FOLDER_PAGE_NAMES:
             for path in paths:
                 other = paths[1] if path == paths[0] else paths[0]
@@ -110,69 +112,68 @@ def _duplicate_title(subject: Subject) -> Iterator[Fault]:
                 )
 
 
-def _case_mismatch(subject: Subject) -> Iterator[Fault]:
-    for each in subject.links.doubtful:
+def _case_mismatch(scope: Scope) -> Iterator[Fault]:
+    for each in scope.links.doubtful:
         if each.target.is_miscased:
             message = f"{_shown(each.link)} differs in case from {each.target.path}, so it breaks on Linux."
-            yield Fault(
-                each.source, each.link.line, message, rewritten(subject.corpus, each, each.target.path)
-            )
+            yield Fault(each.source, each.link.line, message, rewritten(scope.corpus, each, each.target.path))
 
 
-def _unreachable(subject: Subject) -> Iterator[Fault]:
-    corpus = subject.corpus
-    for path in subject.ordinary_pages if corpus.entry_pages else ():
-        if path not in corpus.depths and path in corpus.backlinks:
+def _unreachable(scope: Scope) -> Iterator[Fault]:
+    corpus = scope.corpus
+    for path in scope.ordinary_pages if corpus.entry_pages else ():
+        if path not in corpus.depths and path in scope.linked_pages:
             yield Fault(path, 1, f"No chain of links leads here from {corpus.entry_pages[0]}.")
 
 
-def _dead_end(subject: Subject) -> Iterator[Fault]:
-    outlinks = subject.corpus.outlinks
+def _dead_end(scope: Scope) -> Iterator[Fault]:
+    linking = frozenset(scope.corpus.link_tables.outlinks)
     return (
         Fault(path, 1, "This page links to no other.")
-        for path in subject.paths
-        if not outlinks[path] and not is_housekeeping(path)
+        for path in scope.paths
+        if path not in linking and not is_housekeeping(path)
     )
 
 
-def _unlinked_mention(subject: Subject) -> Iterator[Fault]:
-    corpus = subject.corpus
-    generic = generic_names(Counter(name for mentions in subject.mentions.values() for name, _ in mentions))
-    for path in subject.paths:
-        lines, linked = (
-            MentionLines(corpus, path),
-            {path, *(outlink.target for outlink in corpus.outlinks[path])},
-        )
-        for name, nodes in subject.mentions.get(path, ()):
-            target = nodes[0]
-            if target in corpus.pages and target not in linked and name not in generic:
-                linked.add(target)
-                yield Fault(
-                    path, lines.of(name), f'"{name}" is mentioned, but its page is never linked.', target
-                )
-
-
-def _unused_term(subject: Subject) -> Iterator[Fault]:
-    used = {
-        (node, path) for path, mentions in subject.mentions.items() for _, nodes in mentions for node in nodes
+def _unlinked_mention(scope: Scope) -> Iterator[Fault]:
+    corpus, tables = scope.corpus, scope.mentions
+    pages = {
+        name: meaning.nodes[0]
+        for name, meaning in tables.meanings.items()
+        if 0 < meaning.uses <= GENERIC_NAME_USES and meaning.nodes[0] in corpus.pages
     }
-    users = Counter(node for node, _ in used)
-    for term in subject.corpus.terms:
-        if users[term.node] <= ((term.node, term.path) in used):
+    for path in scope.paths:
+        if named := [
+            (name, line) for name, line in (tables.mentions.get(path) or {}).items() if name in pages
+        ]:
+            linked = {path, *(link.path for link in corpus.outlinks(path))}
+            for name, line in named:
+                if pages[name] not in linked:
+                    linked.add(pages[name])
+                    yield Fault(
+                        path, line, f'"{name}" is mentioned, but its page is never linked.', pages[name]
+                    )
+
+
+def _unused_term(scope: Scope) -> Iterator[Fault]:
+    corpus, mentioners = scope.corpus, scope.mentions.mentioners
+    for term in corpus.terms:
+        users = (path for name in term.names for path in mentioners.get(name_key(name)) or ())
+        if all(path == term.path for path in users):
             yield Fault(
                 term.path,
                 term.line,
-                f'No other page uses the term "{term.name}". {subject.corpus.unread_note}'.strip(),
+                f'No other page uses the term "{term.name}". {corpus.unread_note}'.strip(),
             )
 
 
 class Rule(NamedTuple):
     level: Level
-    check: Callable[[Subject], Iterator[Fault]]
+    check: Callable[[Scope], Iterator[Fault]]
     level_with_sidebar: Level | None = None
     """Its level where a site generator lists every page anyway."""
-    reads_prose: bool = False
-    """It costs a pass over all text, so as a note it runs only when notes are asked for."""
+    reads_mentions: bool = False
+    """Mentions are found in indexing, so as a note it runs only when notes are asked for."""
 
 
 RULES = {
@@ -188,6 +189,6 @@ RULES = {
     "case-mismatch": Rule("warning", _case_mismatch),
     "unreachable": Rule("note", _unreachable),
     "dead-end": Rule("note", _dead_end),
-    "unlinked-mention": Rule("note", _unlinked_mention, reads_prose=True),
-    "unused-term": Rule("note", _unused_term, reads_prose=True),
+    "unlinked-mention": Rule("note", _unlinked_mention, reads_mentions=True),
+    "unused-term": Rule("note", _unused_term, reads_mentions=True),
 }

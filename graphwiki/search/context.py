@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphwiki.results import Definition, Extract, Matches
-from graphwiki.search.documents import Window, windows
 from graphwiki.search.engine import Engine, Found, own_heading
+from graphwiki.search.entries import PROPERTIES_WINDOW, Window, windows
 
 PAGES_CONSIDERED = 12
 _WINDOWS_PER_PAGE = 4
@@ -39,8 +39,12 @@ def gather(engine: Engine, found: Found, max_chars: int) -> Matches[Extract]:
         if room < _SHORTEST_EXTRACT and extracts:
             break
         if path not in cut:
-            cut[path] = list(windows(corpus.passages(path)))
-        window = next((each for each in cut[path][number:] if each.text), None)
+            cut[path] = list(windows(corpus.passages[path]))
+        window = (
+            engine.properties(path)
+            if number == PROPERTIES_WINDOW
+            else next((each for each in cut[path][number:] if each.text), None)
+        )
         if window is None:
             continue
         page, whole = corpus.pages[path], window.passage.text
@@ -89,6 +93,8 @@ def _candidates(engine: Engine, found: Found) -> Iterator[_Candidate]:
                 number,
                 ranked.via,
             )
+        if ranked.is_in_properties and not ranked.windows:
+            yield _Candidate(value, ranked.path, PROPERTIES_WINDOW, ranked.via)
         if position == 0 and ranked.windows:
             yield _Candidate(value * _LATER_WINDOW_FACTOR, ranked.path, 0, None)
         if position < _HOP_SOURCES and ranked.windows:
@@ -99,20 +105,20 @@ def _candidates(engine: Engine, found: Found) -> Iterator[_Candidate]:
 def _linked_from(engine: Engine, path: str, window: int, found: Found) -> list[str]:
     """The pages that a passage links to and that the search did not find by itself."""
     corpus, line = engine.corpus, engine.window(path, window).passage.line
-    passage = next((number for number, each in enumerate(corpus.passages(path)) if each.line == line), None)
+    passage = next((number for number, each in enumerate(corpus.passages[path]) if each.line == line), None)
     resolver, known = corpus.resolver, {ranked.path for ranked in found.ranked} | corpus.index_pages
-    links = [link for link in corpus.wiring(path).links if link.passage == passage and link.text][:20]
+    links = [link for link in corpus.wirings[path].links if link.passage == passage and link.text][:20]
     targets = dict.fromkeys(resolver.resolve(path, link).path for link in links)
     return [target for target in targets if target in corpus.pages and target not in known][:_HOPS]
 
 
 def _definitions(engine: Engine, text: str, extracts: list[Extract], room: int) -> list[Definition]:
     """The terms in the query, then the rarest of those in the extracts."""
-    used = engine.glossary.used_in("\n\n".join(extract.text for extract in extracts[:4]))
-    used.sort(key=lambda term: len(engine.network.predecessors[term.node]))
+    used = engine.terms_used_in("\n\n".join(extract.text for extract in extracts[:4]))
+    used.sort(key=lambda term: sum(meaning.uses for meaning in engine.graph.names_of(term.node).values()))
     quoted = {(extract.path, extract.heading) for extract in extracts}
     definitions: list[Definition] = []
-    for term in dict.fromkeys((*engine.glossary.used_in(text), *used)):
+    for term in dict.fromkeys((*engine.terms_used_in(text), *used)):
         size = len(term.definition) + len(term.path) + sum(map(len, term.names)) + _CITATION_CHARS
         if size <= room and len(definitions) < _MOST_TERMS and (term.path, term.heading) not in quoted:
             room -= size

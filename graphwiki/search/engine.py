@@ -7,21 +7,21 @@ from functools import cached_property
 from itertools import islice
 
 from graphwiki import limits
-from graphwiki.graph.mentions import says
-from graphwiki.graph.network import Network
-from graphwiki.links.corpus import Corpus
-from graphwiki.links.lookup import matching_names
-from graphwiki.model import Page, Passage, folder_of, is_under
+from graphwiki.corpus.corpus import Corpus
+from graphwiki.corpus.glossary import Glossary
+from graphwiki.corpus.lookup import matching_names
+from graphwiki.graph.graph import Graph
+from graphwiki.graph.names import NameFinder, is_distinctive, name_key, position_of
+from graphwiki.model import Page, Passage, Term, folder_of, is_under
 from graphwiki.results import Definition, Hit, Matches
 from graphwiki.search import weights
-from graphwiki.search.analysis import Analyzer
-from graphwiki.search.documents import WINDOWS_PER_PAGE, Window, windows
+from graphwiki.search.analyzer import Analyzer
+from graphwiki.search.entries import WINDOWS_PER_PAGE, Window, properties_window, windows
 from graphwiki.search.excerpts import TermSpotter, excerpt
-from graphwiki.search.glossary import Glossary
 from graphwiki.search.index import SearchIndex
 from graphwiki.search.query import ParsedQuery, QueryParser
-from graphwiki.search.ranking import Meaning, Ranked, Ranker
-from graphwiki.search.synonyms import synonym_table
+from graphwiki.search.ranker import Closeness, Ranked, Ranker
+from graphwiki.search.synonyms import Synonyms
 from graphwiki.text import inline, is_abbreviation
 
 _REMEMBERED_CHUNKS = 20_000
@@ -43,23 +43,23 @@ class Found:
 
 
 class Engine:
-    def __init__(self, corpus: Corpus, glossary: Glossary, index: SearchIndex, network: Network) -> None:
+    """Answers queries from one snapshot's index and graph."""
+
+    def __init__(self, corpus: Corpus, glossary: Glossary, index: SearchIndex, graph: Graph) -> None:
         self.corpus = corpus
         self.glossary = glossary
         self.index = index
-        self.network = network
+        self.graph = graph
         self.analyzer = Analyzer(corpus.settings.language)
-        self._synonyms = synonym_table(corpus, self.analyzer)
+        self._synonyms = Synonyms(index.tables.synonyms, corpus.settings, self.analyzer)
 
     def find(
-        self, text: str, limit: int, labels: list[list[str]], meaning: Meaning | None, *, use_graph: bool
+        self, text: str, limit: int, labels: list[list[str]], meaning: Closeness | None, *, use_graph: bool
     ) -> Found:
         """Rank pages for a query. `meaning` is None while semantic search is asked for but not ready."""
         self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
         query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
-        ranked = Ranker(query, self.index, self.network, labels).rank(
-            limit, meaning or {}, use_graph=use_graph
-        )
+        ranked = Ranker(query, self.index, self.graph, labels).rank(limit, meaning or {}, use_graph=use_graph)
         notes = [*query.notes, self.corpus.unread_note]
         if meaning is None:
             notes.append("Search by meaning is still being prepared, so only the words were matched.")
@@ -67,7 +67,10 @@ class Engine:
             where = "Not in what could be read: " if self.corpus.unread else "Nowhere in the wiki: "
             notes.insert(0, where + ", ".join(f'"{word}"' for word in query.missing) + ".")
         if not ranked:
-            nearest = {"terms": self.glossary.similar(text), "pages": self.corpus.names.similar_pages(text)}
+            nearest = {
+                "terms": self.glossary.similar(text),
+                "pages": self.corpus.directory.similar_pages(text),
+            }
             notes += [
                 inline(f"Nearest {what}: {', '.join(names)}.") for what, names in nearest.items() if names
             ]
@@ -111,6 +114,8 @@ class Engine:
         for ranked in found.ranked:
             page = self.corpus.pages[ranked.path]
             window = self._telling_window(ranked, found.query)
+            if ranked.is_in_properties:
+                window = self._better_of(window, self.properties(ranked.path), page, spotter)
             hits.append(
                 Hit(
                     path=page.path,
@@ -134,7 +139,7 @@ class Engine:
             return self.window(ranked.path, 0)
         if weights.HEADING <= ranked.score < weights.TAG:
             name = f" {' '.join(query.names[-1])} "
-            passages = self.corpus.passages(ranked.path)
+            passages = self.corpus.passages[ranked.path]
             headed = [
                 each for each in passages if each.prose and name in f" {self.analyzer.phrase(each.heading)} "
             ]
@@ -142,34 +147,49 @@ class Engine:
                 return next(windows([min(headed, key=lambda passage: len(passage.heading))]))
         return self.window(ranked.path, ranked.windows[0][1])
 
+    @staticmethod
+    def _better_of(prose: Window, properties: Window, page: Page, spotter: TermSpotter) -> Window:
+        in_prose = spotter.weight_in(" ".join([*page.names, prose.passage.heading, prose.text]))
+        return properties if spotter.weight_in(f"{page.title} {properties.text}") > in_prose else prose
+
+    def properties(self, path: str) -> Window:
+        return properties_window(self.corpus.page_tables.properties.get(path) or {})
+
     def window(self, path: str, number: int) -> Window:
         """A page's window by its number. Where that is only a heading, the next with any text."""
-        later = islice(windows(self.corpus.passages(path)), number, None)
+        later = islice(windows(self.corpus.passages[path]), number, None)
         first = next(later)
         return first if first.text else next((window for window in later if window.text), first)
 
     def _definitions_asked_for(self, text: str) -> list[Definition]:
         asked = len(text) < 150 and _ASKING_FOR_A_MEANING.match(text.strip().replace('"', ""))
-        terms = (
-            self.glossary.exact(text) or self.glossary.exact(asked[1]) if asked and self.corpus.terms else []
-        )
+        terms = self.glossary.exact(text) or self.glossary.exact(asked[1]) if asked else []
         return [self.glossary.definition(terms[0], "exact", terms[1:])] if terms else []
+
+    def terms_used_in(self, prose: str) -> list[Term]:
+        by_name, finder = self._term_finder
+        return [by_name[name] for name in sorted(finder.find(prose))] if by_name else []
+
+    @cached_property
+    def _term_finder(self) -> tuple[dict[str, Term], NameFinder]:
+        by_name = {name_key(name): term for term in reversed(self.corpus.terms) for name in term.names}
+        return by_name, NameFinder(list(filter(is_distinctive, by_name)))
 
     def pages_saying(self, name: str) -> dict[str, float]:
         """The pages that have the name as a phrase, the best first."""
-        phrase, table = tuple(self.analyzer.phrase(name).split()[:20]), self.index.passages
+        phrase, table = tuple(self.analyzer.phrase(name).split()[:20]), self.index.windows
         scores: dict[str, float] = {}
-        for score, id_ in table.top(table.words(phrase), 5 * limits.RESULTS) if phrase else ():
-            scores.setdefault(self.index.paths[id_ // WINDOWS_PER_PAGE], score)
+        for score, id_ in table.top(table.weighted(phrase, 1.0), 5 * limits.RESULTS) if phrase else ():
+            scores.setdefault(self.index.path_of(id_ // WINDOWS_PER_PAGE), score)
         if is_abbreviation(name):
             passages = self.corpus.passages
             return {
                 path: score
                 for path, score in scores.items()
-                if any(says(f"{passage.heading}\n{passage.text}", name) for passage in passages(path))
+                if any(position_of(name, f"{each.heading}\n{each.text}") >= 0 for each in passages[path])
             }
         return scores
 
 
 def own_heading(page: Page, passage: Passage) -> str:
-    return "" if passage.heading == page.title and len(passage.headings) == 1 else passage.heading
+    return "" if passage.heading == page.title and passage.level <= 1 else passage.heading

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from graphwiki.errors import BadRequestError
 from graphwiki.model import CodeBlock, Passage
 from graphwiki.results import Example, Matches
-from graphwiki.search.documents import code_language, windows
 from graphwiki.search.engine import Engine, Found, own_heading
+from graphwiki.search.entries import code_language, windows
 from graphwiki.search.excerpts import TermSpotter
 from graphwiki.text import sentence_at
 
@@ -55,7 +55,7 @@ def examples(engine: Engine, found: Found, language: str | None, limit: int) -> 
 def _scored_blocks(engine: Engine, found: Found) -> Iterator[_Block]:
     spotter = TermSpotter(found.query)
     for ranked in found.ranked:
-        cut, lines_seen = list(windows(engine.corpus.passages(ranked.path))), set()
+        cut, lines_seen = list(windows(engine.corpus.passages[ranked.path])), set()
         for score, number in ranked.windows[:_WINDOWS_PER_PAGE]:
             passage, text = cut[number]
             if passage.line in lines_seen:

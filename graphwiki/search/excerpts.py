@@ -2,8 +2,8 @@
 
 from copy import copy
 
-from graphwiki.search.analysis import simplified
-from graphwiki.search.documents import Window
+from graphwiki.search.analyzer import simplified
+from graphwiki.search.entries import Window
 from graphwiki.search.query import ParsedQuery
 from graphwiki.text import around, one_line, sentences
 

@@ -1,26 +1,29 @@
-"""The tantivy indexes: one of pages, one of passages, and one of the wiki's words for mending typos.
+"""`SearchIndex`, and making the next one."""
 
-Pages and passages are apart because BM25 takes its average length over a whole index.
-"""
-
-import time
-from collections.abc import Iterable, Iterator, Mapping
+import os
+import shutil
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-import tantivy
-from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder
+from tantivy import Index, Schema, SchemaBuilder
 
-from graphwiki.errors import DamagedCacheError, panics_as_value_errors
-from graphwiki.search.documents import WINDOWS_PER_PAGE, Documents
+from graphwiki.corpus.changes import Changes
+from graphwiki.model import Record
+from graphwiki.search.analyzer import Analyzer
+from graphwiki.search.bm25 import Bm25Index, Bm25Writer, Size, Sizes, either, reading
+from graphwiki.search.entries import PROPERTIES_WINDOW, WINDOWS_PER_PAGE, IndexEntry
+from graphwiki.search.synonyms import updated_synonyms
+from graphwiki.search.vocabulary import Vocabulary, updated_vocabulary
+from graphwiki.tables.bundle import Bundle
+from graphwiki.tables.groups import Groups, no_groups
+from graphwiki.tables.packs import Shelf
+from graphwiki.tables.table import Table
 
+SUFFIX = ".index"
 _SMALLEST_HEAP = 15_000_000
 _LARGEST_HEAP = 150_000_000
-_WAITS_TO_COMMIT = (0.01, 0.05, 0.25, 1.0)
-_SHORTEST_WORD = 3
-_LONGEST_WORD = 40
-_LONGEST_CODE = 20
 
 
 def _schema(**index_options: str) -> Schema:
@@ -35,167 +38,169 @@ def _schema(**index_options: str) -> Schema:
 
 _SCHEMAS = {
     "pages": _schema(text="freq", title="position", heading="position", related="position"),
-    "passages": _schema(text="position"),
-    "words": SchemaBuilder()
-    .add_text_field("word", stored=True, tokenizer_name="raw", index_option="basic")
-    .build(),
+    "windows": _schema(text="position"),
 }
 
 
-def _open(folder: Path, name: str) -> Index:
-    index = Index(_SCHEMAS[name], str(folder / name))
-    index.config_reader("manual")
-    return index
+class IndexedPage(Record, frozen=True):
+    number: int
+    whole: Size
+    windows: Size
+    properties: Size
 
 
-class IndexWriter:
-    """Changes the indexes in a folder that no other process writes to."""
-
-    def __init__(self, folder: Path, text_bytes: int) -> None:
-        heap = min(max(_SMALLEST_HEAP, 2 * text_bytes), _LARGEST_HEAP)
-        for name in _SCHEMAS:
-            (folder / name).mkdir(exist_ok=True)
-        indexes = {name: _open(folder, name) for name in _SCHEMAS}
-        self._known_words = indexes["words"].searcher()
-        self._new_words: set[str] = set()
-        self._writers = {name: index.writer(heap, 1) for name, index in indexes.items()}
-
-    def remove(self, number: int) -> None:
-        for name in ("pages", "passages"):
-            self._writers[name].delete_documents_by_query(
-                Query.term_query(_SCHEMAS[name], "page", number, "basic")
-            )
-
-    def add(self, number: int, documents: Documents) -> None:
-        text = " ".join([*documents.fields["text"], *(body for _, body, _ in documents.windows)])
-        self._add("pages", number, number, documents.fields | {"text": [text]})
-        for window, (context, body, labels) in enumerate(documents.windows):
-            fields = {"text": [context + body], "label": labels}
-            self._add("passages", number, number * WINDOWS_PER_PAGE + window, fields)
-
-    def _add(self, name: str, number: int, id_: int, fields: Mapping[str, list[str]]) -> None:
-        document = Document()
-        document.add_unsigned("page", number)
-        document.add_unsigned("id", id_)
-        for field, values in fields.items():
-            for value in values:
-                document.add_text(field, value)
-        self._writers[name].add_document(document)
-
-    def add_words(self, words: Iterable[str]) -> None:
-        for word in set(words) - self._new_words:
-            if _SHORTEST_WORD <= len(word) <= (
-                _LONGEST_WORD if word.isalpha() else _LONGEST_CODE
-            ) and not self._known_words.doc_freq("word", word):
-                self._new_words.add(word)
-                document = Document()
-                document.add_text("word", word)
-                self._writers["words"].add_document(document)
-
-    def commit(self) -> None:
-        def finish(name: str) -> None:
-            _commit(self._writers[name])
-            self._writers[name].wait_merging_threads()
-
-        # Each commit mostly waits for the disk or for its own indexing thread.
-        with ThreadPoolExecutor(len(self._writers)) as threads:
-            list(threads.map(finish, self._writers))
+@dataclass(frozen=True)
+class SearchTables(Bundle):
+    indexed: Table[IndexedPage] = Table(IndexedPage)
+    paths: Table[str] = Table(str, remembers=True)
+    """By a page's number."""
+    vocabulary: Vocabulary = Table(str, remembers=True)
+    synonyms: Groups = no_groups()
 
 
-def _commit(writer: tantivy.IndexWriter) -> None:
-    """On Windows a commit fails while anything, even tantivy's own thread, is reading `meta.json`."""
-    for wait in _WAITS_TO_COMMIT:
-        with suppress(ValueError):
-            writer.commit()
-            return
-        time.sleep(wait)
-    writer.commit()
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        with panics_as_value_errors():
-            yield
-    except ValueError as error:
-        raise DamagedCacheError(f"The search index is damaged: {error}.") from error
-
-
-class Table:
-    """One index as it was when opened, whatever is written to its folder later."""
-
-    def __init__(self, folder: Path, name: str) -> None:
-        self._schema = _SCHEMAS[name]
-        with _reading():
-            self.searcher = _open(folder, name).searcher()
-
-    def words(self, terms: tuple[str, ...], field: str = "text") -> Query:
-        """A term, or several as a phrase."""
-        if len(terms) == 1:
-            return Query.term_query(self._schema, field, terms[0], "freq")
-        return Query.phrase_query(self._schema, field, list(terms))
-
-    def any_of(self, field: str, values: Iterable[str | int]) -> Query:
-        return Query.const_score_query(Query.term_set_query(self._schema, field, list(values)), 0.0)
-
-    def count(self, term: str, field: str = "text") -> int:
-        """How many documents have the term. Deleted ones count until their segment is merged."""
-        return self.searcher.doc_freq(field, term)
-
-    def top(self, query: Query, limit: int) -> list[tuple[float, int]]:
-        """The scores and ids of the best documents."""
-        with _reading():
-            hits = self.searcher.search(query, limit, count=False).hits
-            ids = self.searcher.fast_field_values("id", [address for _, address in hits])
-        return [(score, int(id_ or 0)) for (score, _), id_ in zip(hits, ids, strict=True)]
-
-
-def either(queries: Iterable[Query]) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
-
-
-def within(query: Query, conditions: list[Query]) -> Query:
-    return Query.boolean_query([(Occur.Must, each) for each in (query, *conditions)]) if conditions else query
+class IndexInfo(Record, frozen=True):
+    folder: str = ""
+    """On the shelf, or "" for an index that is in memory."""
+    pages: Sizes = Sizes()
+    windows: Sizes = Sizes()
+    last_number: int = 0
+    has_removed_pages: bool = False
+    """Their terms are in tantivy's files until the index is next built whole."""
 
 
 class SearchIndex:
-    def __init__(self, folder: Path, numbers: Mapping[str, int], removed: int) -> None:
-        """`numbers` are the pages' ids. `removed` of them were deleted, and may still be counted."""
-        self.numbers = numbers
-        self.paths = {number: path for path, number in numbers.items()}
-        self.pages, self.passages, self._words = (Table(folder, name) for name in _SCHEMAS)
-        self._removed = removed
-        if self.pages.searcher.num_docs != len(numbers):
-            raise DamagedCacheError("The search index does not hold the pages that it should.")
+    """The terms of one snapshot. Pages and windows are indexed apart, as BM25 averages over a whole index."""
 
-    def page_count(self, term: str) -> int:
-        """About how many pages have the term, and 0 exactly when none has."""
-        with _reading():
-            count = self.pages.count(term)
-        if 0 < count <= self._removed and not self.pages.top(self.pages.words((term,)), 1):
-            return 0
-        return min(count, len(self.numbers))
+    def __init__(self, info: IndexInfo, tables: SearchTables, indexes: list[Index]) -> None:
+        self.info, self.tables, self.indexes = info, tables, indexes
+        self.pages, self.windows = Bm25Index(indexes[0], info.pages), Bm25Index(indexes[1], info.windows)
+
+    @classmethod
+    def open(cls, info: IndexInfo, tables: SearchTables, shelf: Shelf) -> "SearchIndex":
+        assert shelf.folder
+        with reading():
+            return cls(info, tables, _open(shelf.folder / info.folder))
+
+    def path_of(self, number: int) -> str:
+        return self.tables.paths[str(number)]
 
     def pages_with(self, phrases: Iterable[tuple[str, ...]]) -> set[str]:
         """Every page that has any of the phrases."""
-        query = either(self.passages.words(phrase) for phrase in phrases)
-        hits = self.passages.top(query, self.passages.searcher.num_docs + 1)
-        return {self.paths[id_ // WINDOWS_PER_PAGE] for _, id_ in hits}
+        ids = self.windows.every(either(map(self.windows.words, phrases)))
+        return set(map(self.path_of, {id_ // WINDOWS_PER_PAGE for id_ in ids}))
 
     def labels_starting(self, prefix: str) -> list[str]:
-        """Labels of passages, the commonest first."""
-        with _reading():
-            return [label for label, _ in self.passages.searcher.terms_with_prefix("label", prefix)]
+        """Labels of windows, the commonest first."""
+        with reading():
+            found = self.windows.searcher.terms_with_prefix(
+                "label", prefix, self.windows.any_of("label", ["code"])
+            )
+        return [label for label, count in found if count]
 
-    def words_starting(self, prefix: str, limit: int) -> list[str]:
-        with _reading():
-            return [word for word, _ in self._words.searcher.terms_with_prefix("word", prefix, limit=limit)]
 
-    def words_near(self, word: str, edits: int, limit: int) -> list[str]:
-        """Words that some page has, or had before an edit."""
-        searcher = self._words.searcher
-        with _reading():
-            hits = searcher.search(
-                Query.fuzzy_term_query(_SCHEMAS["words"], "word", word, edits), limit, count=False
-            ).hits
-            return [searcher.doc(address)["word"][0] for _, address in hits]
+def _open(folder: Path | None) -> list[Index]:
+    indexes = [Index(schema, str(folder / name) if folder else None) for name, schema in _SCHEMAS.items()]
+    for index in indexes:
+        index.config_reader("manual")
+    return indexes
+
+
+def _new_folder(shelf: Path, old: IndexInfo) -> Path:
+    """A copy of the old index to change. tantivy never changes a file in place, so hard links will do."""
+    folder = shelf / (os.urandom(8).hex() + SUFFIX)
+    for name in _SCHEMAS:
+        (folder / name).mkdir(parents=True)
+        for file in (shelf / old.folder / name).iterdir() if old.folder else ():
+            if file.suffix != ".lock":
+                try:
+                    os.link(file, folder / name / file.name)
+                except OSError:
+                    shutil.copyfile(file, folder / name / file.name)
+    return folder
+
+
+def can_be_updated(index: SearchIndex, shelf: Shelf) -> bool:
+    """Whether it is where the next one would be. The cache may have been deleted or given up on."""
+    if shelf.folder is None:
+        return not index.info.folder
+    return bool(index.info.folder) and all(
+        (shelf.folder / index.info.folder / name / "meta.json").is_file() for name in _SCHEMAS
+    )
+
+
+class IndexUpdate:
+    """Makes the next index from the last, or the first from None. The last goes on answering as it did."""
+
+    def __init__(self, old: SearchIndex | None, changes: Changes, shelf: Shelf, text_bytes: int) -> None:
+        self._info, self._tables = (old.info, old.tables) if old else (IndexInfo(), SearchTables())
+        self._changes, self._shelf = changes, shelf
+        self._folder = shelf.folder and _new_folder(shelf.folder, self._info)
+        self._indexes = old.indexes if old and not self._folder else _open(self._folder)
+        heap = min(max(_SMALLEST_HEAP, 2 * text_bytes), _LARGEST_HEAP)
+        self._pages = Bm25Writer(self._indexes[0], self._info.pages, heap)
+        self._windows = Bm25Writer(self._indexes[1], self._info.windows, heap)
+        self._last_number = self._info.last_number
+        self._indexed: dict[str, IndexedPage | None] = {}
+        self._paths: dict[str, str | None] = {}
+        for path in changes.removed:
+            self._paths[str(self._remove(path))] = self._indexed[path] = None
+
+    def _remove(self, path: str) -> int:
+        """Gives the number that the page had, or 0."""
+        if (old := self._tables.indexed.get(path)) is None:
+            return 0
+        self._pages.remove(old.number, old.whole, Size())
+        self._windows.remove(old.number, old.windows, old.properties)
+        return old.number
+
+    def put(self, path: str, entry: IndexEntry) -> None:
+        if not (number := self._remove(path)):
+            number = self._last_number = self._last_number + 1
+        fields = dict(entry.fields)
+        text = "".join([*fields.pop("text"), *(body for _, body, _ in entry.windows)])
+        self._pages.add(number, number, text, fields)
+        window_terms = 0
+        for window, (lead, body, labels) in enumerate(entry.windows):
+            self._windows.add(number, number * WINDOWS_PER_PAGE + window, lead + body, {"label": labels})
+            window_terms += lead.count(" ") + body.count(" ")
+        values, labels = entry.properties
+        if values:
+            self._windows.add(
+                number, number * WINDOWS_PER_PAGE + PROPERTIES_WINDOW, values, {"label": labels}
+            )
+        sizes = (
+            Size(1, text.count(" ")),
+            Size(len(entry.windows), window_terms),
+            Size(int(bool(values)), values.count(" ")),
+        )
+        indexed = IndexedPage(number, *sizes)
+        self._pages.grown_by(indexed.whole, Size())
+        self._windows.grown_by(indexed.windows, indexed.properties)
+        self._indexed[path], self._paths[str(number)] = indexed, path
+
+    def start_committing(self) -> None:
+        """Each commit mostly waits for the disk or for its own indexing thread, so other work can go on."""
+        threads = ThreadPoolExecutor(2)
+        self._commits = [threads.submit(writer.finish) for writer in (self._pages, self._windows)]
+        threads.shutdown(wait=False)
+
+    def finish(self, words: set[str], old_words: set[str], analyzer: Analyzer) -> SearchIndex:
+        """`words` are those of the pages that were put, and `old_words` those that they had before."""
+        tables, shelf = self._tables, self._shelf
+        indexed, paths = (
+            tables.indexed.updated(self._indexed, shelf),
+            tables.paths.updated(self._paths, shelf),
+        )
+        synonyms = updated_synonyms(tables.synonyms, self._changes, analyzer, shelf)
+        vocabulary = updated_vocabulary(tables.vocabulary, words - old_words, (), shelf)
+        pages, windows = (commit.result() for commit in self._commits)
+        unused = (word for word in old_words - words if not pages.count(analyzer.stem(word)))
+        vocabulary = updated_vocabulary(vocabulary, (), unused, shelf)
+        info = IndexInfo(
+            self._folder.name if self._folder else "",
+            pages.sizes,
+            windows.sizes,
+            self._last_number,
+            self._info.has_removed_pages or bool(self._changes.removed),
+        )
+        return SearchIndex(info, SearchTables(indexed, paths, vocabulary, synonyms), self._indexes)

@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from graphwiki.search import weights
-from graphwiki.search.analysis import Analyzer, Piece, pieces
+from graphwiki.search.analyzer import Analyzer, Piece, pieces
+from graphwiki.search.bm25 import rarity
 from graphwiki.search.index import SearchIndex
-from graphwiki.search.spelling import Speller
-from graphwiki.search.synonyms import Phrase
+from graphwiki.search.speller import Speller
+from graphwiki.search.synonyms import Phrase, Synonyms
 
 _QUOTED = re.compile(r'(?<!\w)["“„「]([^"“”„「」]{1,300})["”“」]')
 _MOST_TERMS = 40
@@ -38,7 +39,7 @@ class ParsedQuery:
     missing_share: float = 0.0
 
     def term_weights(self) -> dict[str, float]:
-        return {term: self.phrases[(term,)] * rarity for term, rarity in self.rarity.items()}
+        return {term: self.phrases[(term,)] * each for term, each in self.rarity.items()}
 
 
 class _Word(NamedTuple):
@@ -47,9 +48,7 @@ class _Word(NamedTuple):
 
 
 class QueryParser:
-    def __init__(
-        self, text: str, analyzer: Analyzer, index: SearchIndex, synonyms: dict[Phrase, set[Phrase]]
-    ) -> None:
+    def __init__(self, text: str, analyzer: Analyzer, index: SearchIndex, synonyms: Synonyms) -> None:
         self._analyzer = analyzer
         self._index = index
         self._synonyms = synonyms
@@ -85,9 +84,9 @@ class QueryParser:
     def _add_term(self, term: str, weight: float) -> bool:
         """Give a term at least this weight, and say whether the wiki has it."""
         if term not in self.query.rarity:
-            if not (count := self._index.page_count(term)):
+            if not (count := self._index.pages.count(term)):
                 return False
-            self.query.rarity[term] = math.log(1 + (len(self._index.numbers) - count + 0.5) / (count + 0.5))
+            self.query.rarity[term] = rarity(count, self._index.pages.sizes.live.documents)
         self._add_phrase((term,), weight)
         return True
 
@@ -112,7 +111,7 @@ class QueryParser:
             is_found = has_whole[0]
         else:
             is_found = any(is_known) if piece.is_unspaced else all(is_known) or any(has_whole)
-        if not is_found and tuple(word.term for word in words) not in self._synonyms:
+        if not is_found and not self._synonyms.of(tuple(word.term for word in words)):
             self._report_missing(piece)
         return words
 
@@ -121,7 +120,7 @@ class QueryParser:
         if len(piece.words) > 1 and self._analyzer.is_stop_word(word) and not self._keeps_stop_words:
             return _Word(term, is_stop=True)
         if not self._add_term(term, 1.0):
-            if may_mend and (term,) not in self._synonyms:
+            if may_mend and not self._synonyms.of((term,)):
                 term = self._stand_in_for(word) or term
         elif may_mend and self._is_short and len(piece.words) == 1:
             self._widen(word)
@@ -193,7 +192,7 @@ class QueryParser:
             weight = (
                 min(weights.SYNONYM * len(phrase), 1.0) if typed.intersection(phrase) else weights.CORRECTION
             )
-            for other in sorted(self._synonyms.get(phrase, ())):
+            for other in self._synonyms.of(phrase):
                 # The words of a longer synonym find its pages, and the phrase scores them.
                 are_known = [self._add_term(term, weight / len(other)) for term in other]
                 if len(other) > 1 and all(are_known):
@@ -203,7 +202,7 @@ class QueryParser:
         phrase = tuple(self._analyzer.stem(word) for piece in quoted for word in piece.words)
         if not phrase:
             return
-        if not self._index.passages.top(self._index.passages.words(phrase), 1):
+        if not self._index.windows.top(self._index.windows.words(phrase), 1):
             if len(phrase) > 1:
                 written = " ".join(piece.written for piece in quoted)
                 self.query.notes.append(

@@ -9,9 +9,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphwiki.corpus.corpus import Corpus
 from graphwiki.errors import BadRequestError
-from graphwiki.links.corpus import Corpus
-from graphwiki.search.documents import windows
+from graphwiki.search.entries import windows
 
 try:
     import numpy as np
@@ -75,7 +75,7 @@ def _model_file(model: str, names: tuple[str, ...]) -> str:
     raise FileNotFoundError(model)
 
 
-class _Table(NamedTuple):
+class _Matrix(NamedTuple):
     corpus: Corpus
     places: list[tuple[str, int]]
     vectors: Vectors
@@ -89,37 +89,42 @@ class Embeddings:
         self._database = str(folder / f"vectors-{model.id}.sqlite") if folder else ":memory:"
         self._lock = threading.Lock()
         self._pages: dict[str, tuple[bytes, Vectors]] = {}
-        self._table: _Table | None = None
+        self._keys: dict[str, list[str]] = {}
+        self._matrix: _Matrix | None = None
 
     def update(self, corpus: Corpus, progress: Callable[[str, int, int], None]) -> None:
         with self._lock:
-            if self._table and self._table.corpus is corpus:
+            if self._matrix and self._matrix.corpus is corpus:
                 return
             pages = {
                 path: known
                 for path, known in self._pages.items()
-                if path in corpus.pages and known[0] == corpus.digest(path)
+                if path in corpus.pages and known[0] == corpus.pages[path].digest
             }
             pending = [path for path in corpus.pages if path not in pages]
             for start in range(0, len(pending), _PAGES_AT_A_TIME):
                 texts = {
                     path: list(_texts(corpus, path)) for path in pending[start : start + _PAGES_AT_A_TIME]
                 }
+                self._keys |= {path: list(map(_key, each)) for path, each in texts.items()}
                 vectors = self._vectors({text for each in texts.values() for text in each})
                 pages |= {
-                    path: (corpus.digest(path), np.array([vectors[text] for text in each]))
+                    path: (corpus.pages[path].digest, np.array([vectors[text] for text in each]))
                     for path, each in texts.items()
                 }
                 progress("Embedding", start + len(texts), len(pending))
+            if pending or len(pages) < len(self._pages):
+                self._forget_all_but({key for path in pages for key in self._keys[path]})
+            self._keys = {path: self._keys[path] for path in pages}
             places = [(path, window) for path, (_, rows) in pages.items() for window in range(len(rows))]
             if places:
-                self._table = _Table(corpus, places, np.concatenate([rows for _, rows in pages.values()]))
+                self._matrix = _Matrix(corpus, places, np.concatenate([rows for _, rows in pages.values()]))
                 ends = np.cumsum([len(rows) for _, rows in pages.values()])
-                views = np.split(self._table.vectors, ends[:-1])
+                views = np.split(self._matrix.vectors, ends[:-1])
                 self._pages = {path: (pages[path][0], view) for path, view in zip(pages, views, strict=True)}
 
     def _vectors(self, texts: set[str]) -> dict[str, Vectors]:
-        keys = {hashlib.sha256(text.encode()).hexdigest()[:32]: text for text in texts}
+        keys = {_key(text): text for text in texts}
         stored = self._execute(
             "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))",
             [(json.dumps(list(keys)),)],
@@ -134,10 +139,17 @@ class Embeddings:
         )
         return {text: vectors[key] for key, text in keys.items()}
 
+    def _forget_all_but(self, keys: set[str]) -> None:
+        self._execute(
+            "DELETE FROM vectors WHERE key NOT IN (SELECT value FROM json_each(?))",
+            [(json.dumps(list(keys)),)],
+        )
+
     def _execute(self, statement: str, rows: list[tuple[Any, ...]]) -> list[Any]:
         """Run a statement on the vector cache. A busy one is worked without, a damaged one started again."""
         try:
             with closing(sqlite3.connect(self._database)) as database, database:
+                database.execute("PRAGMA secure_delete = ON")
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
                 return [found for row in rows for found in database.execute(statement, row)]
         except sqlite3.OperationalError:
@@ -149,23 +161,27 @@ class Embeddings:
 
     def closest(self, query: str, corpus: Corpus) -> dict[str, tuple[float, int]] | None:
         """Each close page's strength, from 0 to 1, and best window. None if there are no vectors yet."""
-        table = self._table
-        if table is None:
+        matrix = self._matrix
+        if matrix is None:
             return None
-        similarities = table.vectors @ self._model.embed([query])[0]
+        similarities = matrix.vectors @ self._model.embed([query])[0]
         best = np.argsort(-similarities, kind="stable")[:_CANDIDATES]
         floor = max(_UNRELATED_SIMILARITY, float(similarities[best[-1]]) if len(best) == _CANDIDATES else 0.0)
         found: dict[str, tuple[float, int]] = {}
         for row in best[similarities[best] > floor]:
-            path, window = table.places[row]
-            if path in corpus.pages and corpus.digest(path) == table.corpus.digest(path):
+            path, window = matrix.places[row]
+            if path in corpus.pages and corpus.pages[path].digest == matrix.corpus.pages[path].digest:
                 found.setdefault(
                     path, (float((similarities[row] - floor) / (similarities[best[0]] - floor)), window)
                 )
         return found
 
 
+def _key(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
 def _texts(corpus: Corpus, path: str) -> Iterator[str]:
     title = corpus.pages[path].title
-    for passage, text in windows(corpus.passages(path)):
+    for passage, text in windows(corpus.passages[path]):
         yield ". ".join(dict.fromkeys(filter(None, (title, passage.heading, text))))

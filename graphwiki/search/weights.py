@@ -14,7 +14,6 @@ WITHIN_NAME_MATCH = 4
 TITLE_REPEATS_IN_PAGE = 3
 TITLE_REPEATS_IN_PASSAGE = 1
 HEADING_REPEATS = 2
-LINK_TEXTS_KEPT = 100
 WINDOW_CHARS = 1_500
 PAGE_SHARE = 0.5
 """The rest of a page's score is that of its best passage."""

@@ -18,7 +18,7 @@ from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from graphwiki import __version__
 from graphwiki.errors import BadRequestError, GraphwikiError, NotFoundError, NoWikiError
-from graphwiki.replies.fitting import cut
+from graphwiki.replies.budget import cut
 from graphwiki.server import resources, tools
 from graphwiki.server.instructions import coverage, instructions
 from graphwiki.server.live import LiveWiki

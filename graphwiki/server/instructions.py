@@ -11,7 +11,7 @@ from graphwiki.dialects.site import Site
 from graphwiki.errors import GraphwikiError
 from graphwiki.files import read_text, real_path
 from graphwiki.model import Page, is_entry_page
-from graphwiki.reading.scan import Scanner
+from graphwiki.parsing.scanner import Scanner
 from graphwiki.server.live import LiveWiki
 from graphwiki.settings import load_settings
 from graphwiki.text import clipped, printable
@@ -86,7 +86,7 @@ class _Glance:
         return _listed("pages", (page.title for page in self._published(iter(sorted(self._top.pages)))), room)
 
     def _published(self, paths: Iterator[str]) -> Iterator[Page]:
-        from graphwiki.reading.page import parse_page
+        from graphwiki.parsing.page import parse_page
 
         for path in islice(paths, _PAGES_TRIED):
             with suppress(GraphwikiError, OSError):

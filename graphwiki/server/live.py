@@ -19,12 +19,14 @@ from graphwiki.settings import load_settings
 from graphwiki.store.watcher import Watcher
 
 if TYPE_CHECKING:
+    from graphwiki.store.meaning import MeaningSearch
     from graphwiki.store.store import Store
     from graphwiki.wiki import Wiki
 
 PATIENCE_SECONDS = 25.0
 _PROGRESS_SECONDS = 0.5
 _TICK_SECONDS = 0.1
+_QUIET_SECONDS = 0.5
 _RESCAN_SECONDS = 60.0  # network shares can change without an event
 _RESCAN_WHILE_DEAF_SECONDS = 2.0
 _EVERYTHING = frozenset({""})
@@ -49,6 +51,7 @@ class LiveWiki:
     def __post_init__(self) -> None:
         self._watcher = Watcher(self.folder)
         self._store: Store | None = None
+        self._meaning: MeaningSearch | None = None
         self._wiki: Wiki | None = None
         self._failure: GraphwikiError | None = None
         self._progress = ("Scanning", 0, 0)
@@ -110,29 +113,32 @@ class LiveWiki:
         self._watcher.stop()
 
     def _follow(self, on_new_list: Callable[[], None]) -> None:
-        scanned_at = time.monotonic()
+        scanned_at = changed_at = time.monotonic()
+        needs_tidying = False
         while not self._is_stopped:
             with self._state:
                 self._state.wait_for(lambda: self._noticed > self._indexed, _TICK_SECONDS)
                 number = self._notice()
                 touched, self._touched = self._touched, set()
+            now, is_asked = time.monotonic(), number > self._indexed
             period = _RESCAN_WHILE_DEAF_SECONDS if self._watcher.is_deaf else _RESCAN_SECONDS
-            if self._failure or time.monotonic() > scanned_at + period:
-                is_due = number > self._indexed or time.monotonic() > scanned_at + period
-                touched |= _EVERYTHING if is_due else set()
-            if number == self._indexed and not touched:
-                continue
-            before, is_first = self._wiki, not self._indexed
-            self._update(number, touched)
-            if "" in touched:
-                scanned_at = time.monotonic()
-            if self._wiki is not before:
-                if not is_first and not (before and self._wiki and self._wiki.lists_like(before)):
-                    on_new_list()
-                del before
+            if is_asked or now > scanned_at + period:
+                touched |= _EVERYTHING if self._failure or now > scanned_at + period else set()
+                if self._update(number, touched, on_new_list):
+                    changed_at, needs_tidying = time.monotonic(), True
+                if "" in touched:
+                    scanned_at = time.monotonic()
+            elif needs_tidying and now > changed_at + _QUIET_SECONDS:
+                needs_tidying = False
                 release_memory()
+            elif self._wiki and now > changed_at + _RESCAN_SECONDS:
+                changed_at, needs_tidying = now, True
+                with suppress(GraphwikiError):
+                    self._wiki.purge()
 
-    def _update(self, number: int, touched: set[str]) -> None:
+    def _update(self, number: int, touched: set[str], on_new_list: Callable[[], None]) -> bool:
+        """Says whether anything changed."""
+        before, is_first = self._wiki, not self._indexed
         try:
             wiki = self._refreshed(touched)
             if not self._indexed or self._failure:
@@ -145,8 +151,13 @@ class LiveWiki:
             is_ours = isinstance(error, GraphwikiError)
             failure = GraphwikiError(str(error) if is_ours else f"Cannot open the wiki: {error!r}.")
             self._publish(None, failure, number, number)
+        after = self._wiki
+        if after is not before and not is_first and not (before and after and after.lists_like(before)):
+            on_new_list()
+        return after is not before
 
     def _refreshed(self, touched: set[str]) -> "Wiki":
+        from graphwiki.store.meaning import MeaningSearch
         from graphwiki.store.store import Store
         from graphwiki.wiki import Wiki
 
@@ -156,12 +167,13 @@ class LiveWiki:
             self.folder,
             self.settings,
             self._note_progress,
-            self.semantic,
             self.uri_prefix,
             is_public=self.is_public,
             on_folder=self._watcher.add,
         )
-        wiki = self._wiki.refresh(touched) if self._wiki else Wiki(self._store, self.log)
+        if self.semantic and not self._meaning:
+            self._meaning = MeaningSearch(self.semantic, self._store)
+        wiki = self._wiki.refresh(touched) if self._wiki else Wiki(self._store, self.log, self._meaning)
         # A file outside the root may have changed between being read and being followed.
         return wiki.refresh(()) if self._watcher.also_follow(self._store.outside_files) else wiki
 

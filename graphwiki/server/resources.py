@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from mcp import types
 
 from graphwiki.errors import NotFoundError
-from graphwiki.replies.reading import warning
+from graphwiki.replies.pages import warning
 from graphwiki.server.live import LiveWiki
 from graphwiki.text import inline
 
@@ -75,7 +75,7 @@ def read(
     live: LiveWiki, wiki: "Wiki", uri: str
 ) -> list[types.TextResourceContents | types.BlobResourceContents]:
     if is_summary(live, uri):
-        from graphwiki.replies.describing import entities_map, overview
+        from graphwiki.replies.overview import entities_map, overview
 
         text = overview(wiki) if uri.endswith("overview") else entities_map(wiki)
         return [types.TextResourceContents(uri=uri, mime_type="text/markdown", text=text)]

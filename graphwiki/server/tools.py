@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from graphwiki import limits
 from graphwiki.errors import BadRequestError
-from graphwiki.replies import linting, reading, searching, walking
+from graphwiki.replies import graph, lint, pages, search
 from graphwiki.suggest import nearest
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class SearchWiki(Tool, frozen=True):
     max_results: Count = 5
 
     def reply(self, wiki: "Wiki") -> str:
-        return searching.search(
+        return search.search(
             wiki.name, self.query, wiki.search(self.query, self.tags, self.type, self.max_results)
         )
 
@@ -59,7 +59,7 @@ class GetWikiPage(Tool, frozen=True):
     offset: Offset = 0
 
     def reply(self, wiki: "Wiki") -> str:
-        return reading.page(wiki, wiki.page(self.path, self.heading), self.offset)
+        return pages.page(wiki, wiki.page(self.path, self.heading), self.offset)
 
 
 class ListWikiSections(Tool, frozen=True):
@@ -71,7 +71,7 @@ class ListWikiSections(Tool, frozen=True):
     offset: Offset = 0
 
     def reply(self, wiki: "Wiki") -> str:
-        return reading.listing(wiki, self.section, self.offset)
+        return pages.listing(wiki, self.section, self.offset)
 
 
 class GetGlossaryTerm(Tool, frozen=True):
@@ -81,7 +81,7 @@ class GetGlossaryTerm(Tool, frozen=True):
     term: str
 
     def reply(self, wiki: "Wiki") -> str:
-        return searching.definition(wiki.define(self.term), self.term)
+        return search.definition(wiki.define(self.term), self.term)
 
 
 class GetRelatedPages(Tool, frozen=True):
@@ -93,7 +93,7 @@ class GetRelatedPages(Tool, frozen=True):
     limit: Count = 15
 
     def reply(self, wiki: "Wiki") -> str:
-        return walking.related(wiki, wiki.related(self.name, self.limit))
+        return graph.related(wiki, wiki.related(self.name, self.limit))
 
 
 class SearchDocs(Tool, frozen=True):
@@ -105,7 +105,7 @@ class SearchDocs(Tool, frozen=True):
     limit: Count = 10
 
     def reply(self, wiki: "Wiki") -> str:
-        return searching.citations(wiki.search(self.query, limit=self.limit))
+        return search.citations(wiki.search(self.query, limit=self.limit))
 
 
 class GatherContext(Tool, frozen=True):
@@ -117,9 +117,7 @@ class GatherContext(Tool, frozen=True):
     max_chars: Annotated[int, Meta(ge=500, le=limits.CONTEXT_CHARS)] = 12_000
 
     def reply(self, wiki: "Wiki") -> str:
-        return searching.context(
-            wiki.name, self.query, wiki.context(self.query, self.max_chars), self.max_chars
-        )
+        return search.context(wiki.name, self.query, wiki.context(self.query, self.max_chars), self.max_chars)
 
 
 class FindCodeExamples(Tool, frozen=True):
@@ -131,7 +129,7 @@ class FindCodeExamples(Tool, frozen=True):
     max_results: Count = 5
 
     def reply(self, wiki: "Wiki") -> str:
-        return searching.examples(
+        return search.examples(
             wiki.name, self.query, wiki.examples(self.query, self.language, self.max_results)
         )
 
@@ -145,7 +143,7 @@ class FindPath(Tool, frozen=True):
     target: Annotated[str, Meta(description="Another page or term")]
 
     def reply(self, wiki: "Wiki") -> str:
-        return walking.chains(wiki, wiki.path(self.source, self.target), self.source, self.target)
+        return graph.chains(wiki, wiki.path(self.source, self.target), self.source, self.target)
 
 
 class LintWiki(Tool, frozen=True):
@@ -158,7 +156,7 @@ class LintWiki(Tool, frozen=True):
 
     def reply(self, wiki: "Wiki") -> str:
         report = wiki.lint([self.rule] if self.rule else [], self.path)
-        return linting.lint(wiki, report, self.rule, self.path, self.offset)
+        return lint.lint(wiki, report, self.rule, self.path, self.offset)
 
 
 TOOLS = {tool.tool_name: tool for tool in Tool.__subclasses__()}

@@ -1,1 +1,1 @@
-"""Builds immutable snapshots of a wiki: the cache, incremental updates and the watcher."""
+"""Keeps snapshots in step with a folder: finding changes, the cache, workers and the watcher."""

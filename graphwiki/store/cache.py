@@ -1,34 +1,66 @@
-"""The cache folder of one wiki.
+"""The cache folder of one wiki, which several processes share.
 
-A generation is a folder that is published whole, by a rename, and never changed. Several processes can
-therefore share the cache without locks. Whatever goes wrong here costs time and nothing else.
+It holds packs and index folders, which never change once written, and a manifest that names those in use.
+Reading takes no lock. Whatever goes wrong here costs time and nothing else.
 """
 
-import hashlib
 import logging
 import os
 import shutil
-import tempfile
+import sys
 import time
-import uuid
-import weakref
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct, msgpack
 
+from graphwiki.corpus.tables import LinkTables, PageTables
+from graphwiki.dialects.sample import Sample
+from graphwiki.errors import DamagedCacheError
+from graphwiki.files import open_deletable
+from graphwiki.graph.graph import DegreeTables
+from graphwiki.graph.mentions import MentionTables
+from graphwiki.search import index as search_index
+from graphwiki.search.index import IndexInfo, SearchIndex, SearchTables
 from graphwiki.settings import variable
+from graphwiki.store.indexing import Indexed
+from graphwiki.store.snapshot import Contents
+from graphwiki.tables import packs
+from graphwiki.tables.bundle import Bundle, Layout
+from graphwiki.tables.packs import Shelf
 
-_SEAL = "seal"
 # On Windows the profile is private already, and 0o700 from an elevated prompt shuts out its own user.
 _PRIVATE = 0o777 if os.name == "nt" else 0o700
-_GENERATIONS_KEPT = 2
-_ABANDONED_SECONDS = 3_600
 _UNUSED_SECONDS = 30 * 86_400
+_LOCK_SECONDS = 120
+_WAITS_TO_REPLACE = (0.01, 0.05, 0.25)
+_CODE = ("", "dialects", "parsing", "links", "corpus", "graph", "search", "store", "tables")
+_LIBRARIES = ("msgspec", "pyromark", "python_frontmatter", "pyyaml", "tantivy", "webencodings")
 _log = logging.getLogger(__name__)
+
+
+class Generation(NamedTuple):
+    """One published state of the cache."""
+
+    key: str = ""
+    """Of the settings that shaped it. Under others, the pages have to be read again."""
+    sample: Sample | None = None
+    contents: Contents = Contents()
+
+
+class _Manifest(Struct):
+    written_by: str
+    key: str
+    version: str
+    sample: Sample | None
+    layouts: list[Layout]
+    index: IndexInfo | None
 
 
 def cache_home() -> Path:
@@ -43,118 +75,152 @@ def fingerprint(value: object) -> str:
     encoded = msgspec.json.encode(
         value, enc_hook=lambda function: f"{function.__module__}.{function.__name__}"
     )
-    return hashlib.sha256(encoded).hexdigest()[:16]
-
-
-def is_worth_saving(changes: int, pages: int, *, is_first: bool) -> bool:
-    """What changed before a process started is saved at once. Its later edits wait until they add up."""
-    return changes >= (1 if is_first else max(25, pages // 100))
+    return sha256(encoded).hexdigest()[:16]
 
 
 @cache
-def _code_version() -> int:
-    """Any change to the code that fills the cache makes old generations foreign."""
-    package, version = Path(__file__).parents[1], 0
-    for folder in ("", "dialects", "reading", "links", "graph", "search", "store"):
+def _writer_version() -> str:
+    """Of all that fills the cache: this code, its libraries, and Python with its tables of Unicode."""
+    package, code = Path(__file__).parents[1], 0
+    for folder in _CODE:
         for source in sorted((package / folder).glob("*.py")):
-            version = zlib.crc32(source.read_bytes(), version)
-    return version
+            code = zlib.crc32(source.read_bytes(), code)
+    return fingerprint((code, sys.version_info[:2], _library_versions()))
 
 
-class Scratch:
-    """A private folder that is removed when nothing refers to it."""
+def _library_versions() -> list[str]:
+    """From the names of their installed records. `importlib.metadata` would add a tenth to every command."""
+    found = []
+    for folder in sys.path:
+        with suppress(OSError):
+            names = sorted(map(str.lower, os.listdir(folder)))
+            found += [
+                name for name in names if name.endswith("-info") and name.partition("-")[0] in _LIBRARIES
+            ]
+    return found
 
-    def __init__(self, parent: Path | None) -> None:
-        if parent is None:
-            # Windows cannot delete an index that is still mapped, and a killed process deletes nothing.
-            for abandoned in _untouched(
-                Path(tempfile.gettempdir()).glob(".graphwiki-*"), 24 * _ABANDONED_SECONDS
-            ):
-                shutil.rmtree(abandoned, ignore_errors=True)
-        self.path = Path(parent or tempfile.gettempdir(), f".graphwiki-{uuid.uuid4().hex}")
-        self.path.mkdir(_PRIVATE)
-        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+def _bundles(contents: Contents) -> list[Bundle]:
+    indexed = contents.indexed
+    return [
+        contents.pages,
+        contents.links,
+        *([indexed.mentions, indexed.degrees, indexed.index.tables] if indexed else []),
+    ]
 
 
 class Cache:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, variant: str = "") -> None:
+        """Servers of one folder that must not share pages have different variants."""
         home = cache_home()
-        self._home = None if home.is_relative_to(root) else home
-        self._name = f"wiki-{fingerprint(os.fsencode(os.path.normcase(root)))}"
+        name = f"wiki-{fingerprint((os.fsencode(os.path.normcase(root)), variant))}"
+        self._folder = None if home.is_relative_to(root) else home / name
+        self._manifest = b""
+        """The last one that this process read or wrote."""
 
     def folder(self) -> Path:
-        """This wiki's folder, made if need be and marked as in use.
+        """This wiki's folder, made if need be.
 
         Raises:
             OSError: There is no cache to write to.
         """
-        if self._home is None:
+        if self._folder is None:
             raise OSError("the cache would be inside the wiki")
-        self._home.mkdir(mode=_PRIVATE, parents=True, exist_ok=True)
-        folder = self._home / self._name
-        folder.mkdir(mode=_PRIVATE, exist_ok=True)
-        os.utime(folder)
-        return folder
+        self._folder.parent.mkdir(mode=_PRIVATE, parents=True, exist_ok=True)
+        self._folder.mkdir(mode=_PRIVATE, exist_ok=True)
+        return self._folder
 
-    def generations(self, kind: str, key: object) -> Iterator[Path]:
-        """The intact generations made with this key and this code, the newest first."""
-        with suppress(OSError):
-            self.folder()
-        pattern = f"{self._name}/{kind}-*-{fingerprint((key, _code_version()))}"
-        for generation in sorted(self._home.glob(pattern), reverse=True) if self._home else ():
-            with suppress(OSError):
-                if (generation / _SEAL).read_bytes() == _seal(generation):
-                    yield generation
-
-    def publish(self, kind: str, key: object, write: Callable[[Path], None]) -> None:
+    def newer_generation(self) -> Generation | None:
+        """What is published, unless this process knows it already or cannot use it."""
         try:
-            folder = self.folder()
-            scratch = Scratch(folder)
-            write(scratch.path)
-            (scratch.path / _SEAL).write_bytes(_seal(scratch.path))
-            scratch.path.rename(folder / f"{kind}-{time.time_ns()}-{fingerprint((key, _code_version()))}")
-            self._prune(folder, kind)
-        except OSError as error:
-            _log.debug("Working without the cache: %s", error)
+            if self._folder is None:
+                return None
+            with open_deletable(self._folder / "manifest") as file:
+                encoded = file.read()
+            if encoded == self._manifest:
+                return None
+            generation = _opened(msgpack.decode(encoded, type=_Manifest), Shelf(self._folder))
+        except (OSError, LookupError, ValueError, DamagedCacheError) as error:
+            _log.debug("There is no cache to start from: %s", error)
+            return None
+        self._manifest = encoded
+        with suppress(OSError):
+            os.utime(self._folder)  # marks it as in use
+        return generation
+
+    @contextmanager
+    def locked(self) -> Iterator[Shelf]:
+        """One process writes at a time, and the others then find its work done.
+
+        Raises:
+            OSError: There is no cache to write to, or another process has held it for too long.
+        """
+        from filelock import FileLock
+
+        with FileLock(self.folder() / "lock", _LOCK_SECONDS):
+            yield Shelf(self._folder)
+
+    def publish(self, generation: Generation, shelf: Shelf) -> None:
+        """Name its files in the manifest, and delete all others. The lock must be held."""
+        folder, (key, sample, contents) = self.folder(), generation
+        bundles, present = _bundles(contents), set(os.listdir(folder))
+        info = contents.indexed.index.info if contents.indexed else None
+        used = {pack.info.name: pack for bundle in bundles for pack in bundle.packs()}
+        for name in used.keys() - present:
+            shelf.restore(used[name])
+        layouts = [bundle.layout() for bundle in bundles]
+        encoded = msgpack.encode(_Manifest(_writer_version(), key, contents.version, sample, layouts, info))
+        if encoded != self._manifest or "manifest" not in present:
+            (folder / "manifest.new").write_bytes(encoded)
+            _replace(folder / "manifest.new", folder / "manifest")
+            self._manifest = encoded
+        # Windows cannot delete an index that a snapshot still maps, so that is left for the next time.
+        unused = present - used.keys() - {info and info.folder}
+        for name in unused:
+            if name.endswith((packs.SUFFIX, search_index.SUFFIX)) or name.startswith(
+                ("pages-", "index-", ".graphwiki-")
+            ):
+                _delete(folder / name)
+        if "manifest" not in present:
+            self._delete_unused_wikis(folder.parent)
 
     def discard(self) -> None:
-        for generation in self._home.glob(f"{self._name}/[!.]*") if self._home else ():
-            shutil.rmtree(generation, ignore_errors=True)
+        self._manifest = b""
+        if self._folder:
+            _delete(self._folder / "manifest")
 
     @staticmethod
-    def _prune(folder: Path, kind: str) -> None:
-        stale = sorted(folder.glob(f"{kind}-*"))[:-_GENERATIONS_KEPT]
-        stale += _untouched(folder.glob(".graphwiki-*"), _ABANDONED_SECONDS)
-        stale += _untouched(folder.parent.glob("wiki-" + "[0-9a-f]" * 16), _UNUSED_SECONDS)
-        for path in stale:
-            shutil.rmtree(path, ignore_errors=True)
+    def _delete_unused_wikis(home: Path) -> None:
+        for folder in home.glob("wiki-" + "[0-9a-f]" * 16):
+            with suppress(OSError):
+                if folder.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                    _delete(folder)
 
 
-def _untouched(paths: Iterator[Path], seconds: float) -> Iterator[Path]:
-    for path in paths:
-        with suppress(OSError):
-            if path.stat().st_mtime < time.time() - seconds:
-                yield path
+def _opened(manifest: _Manifest, shelf: Shelf) -> Generation:
+    if manifest.written_by != _writer_version():
+        raise ValueError("other code wrote it")
+    layouts, indexed = manifest.layouts, None
+    if manifest.index:
+        with suppress(OSError, DamagedCacheError):  # the pages are worth having without it
+            index = SearchIndex.open(manifest.index, SearchTables.open(layouts[4], shelf), shelf)
+            indexed = Indexed(
+                index, MentionTables.open(layouts[2], shelf), DegreeTables.open(layouts[3], shelf)
+            )
+    pages, links = PageTables.open(layouts[0], shelf), LinkTables.open(layouts[1], shelf)
+    return Generation(manifest.key, manifest.sample, Contents(manifest.version, pages, links, indexed))
 
 
-def _data_files(folder: Path) -> list[Path]:
-    files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return sorted(file for file in files if file.name != _SEAL and file.suffix != ".lock")
+def _replace(new: Path, old: Path) -> None:
+    """On Windows this fails while another program is reading the old file."""
+    for wait in _WAITS_TO_REPLACE:
+        with suppress(PermissionError):
+            os.replace(new, old)
+            return
+        time.sleep(wait)
+    os.replace(new, old)
 
 
-def _seal(generation: Path) -> bytes:
-    """Changes when any file of the generation is lost, cut short or written to."""
-    statuses = ((file.name, file.stat()) for file in _data_files(generation))
-    return msgspec.json.encode([(name, status.st_size, status.st_mtime_ns) for name, status in statuses])
-
-
-def clone_subfolders(source: Path, destination: Path) -> None:
-    """Copy an index. tantivy never changes a file in place, so a hard link is as good as a copy."""
-    for file in _data_files(source):
-        if file.parent != source:
-            copy = destination / file.relative_to(source)
-            copy.parent.mkdir(exist_ok=True)
-            try:
-                os.link(file, copy)
-            except OSError:
-                shutil.copyfile(file, copy)
+def _delete(path: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()

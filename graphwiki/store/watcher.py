@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Protocol
 
 from graphwiki.files import real_path
-from graphwiki.reading.scan import is_tool_folder
+from graphwiki.parsing.scanner import is_tool_folder
 
 _log = logging.getLogger(__name__)
 

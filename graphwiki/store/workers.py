@@ -9,22 +9,52 @@ import gc
 import logging
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
+Job = TypeVar("Job")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+Progress = Callable[[str, int, int], None]
+"""Told the stage's name, and how many of how many pages are done."""
 
 _BYTES_PER_WORKER = 2_000_000
+_BATCH_BYTES = 600_000
+_COST_OF_A_PAGE = 1_000
 _MOST_WORKERS = 16
 _log = logging.getLogger(__name__)
+
+
+def run_on_pages(
+    stage: str,
+    task: Callable[[list[Job]], Result],
+    sizes: Mapping[str, int],
+    job_for: Callable[[str], Job],
+    progress: Progress,
+) -> Iterator[Result]:
+    """The task's result for each batch of the pages whose sizes are given, in order."""
+    batches: list[list[str]] = []
+    load = _BATCH_BYTES
+    for path, size in sizes.items():
+        if load >= _BATCH_BYTES:
+            batches.append([])
+            load = 0
+        batches[-1].append(path)
+        load += size + _COST_OF_A_PAGE
+    jobs = (list(map(job_for, batch)) for batch in batches)
+    workers = _worker_count(sum(sizes.values()) + _COST_OF_A_PAGE * len(sizes))
+    done = 0
+    for result, batch in zip(_run(task, jobs, workers), batches, strict=True):
+        yield result
+        progress(stage, done := done + len(batch), len(sizes))
 
 
 def _worker_count(total_bytes: int) -> int:
@@ -32,11 +62,8 @@ def _worker_count(total_bytes: int) -> int:
     return min(cores, _MOST_WORKERS, total_bytes // _BYTES_PER_WORKER)
 
 
-def run_batches(
-    task: Callable[[Batch], Result], batches: Iterable[Batch], total_bytes: int
-) -> Iterator[Result]:
-    """The task's result for each batch, in order. Small jobs, and any that a worker fails, run here."""
-    count = _worker_count(total_bytes)
+def _run(task: Callable[[Batch], Result], batches: Iterable[Batch], count: int) -> Iterator[Result]:
+    """A small job runs in this process. So does a batch that a worker fails, so its error is seen."""
     if count < 2:
         yield from map(task, batches)
         return
@@ -56,9 +83,14 @@ def run_batches(
         try:
             return future.result()
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            _log.debug("A worker failed (%r), so its batch runs in this process.", error)
+            if not failures:
+                _log.warning(
+                    "A worker failed (%r), so its pages are read in this process, more slowly.", error
+                )
+            failures.append(error)
             return task(batch)
 
+    failures: list[Exception] = []
     pending: deque[tuple[Batch, Future[Result]]] = deque()
     with ThreadPoolExecutor(count) as threads:
         try:
@@ -86,7 +118,6 @@ class _Worker:
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
                 env={
                     **os.environ,
                     "PYTHONPATH": os.pathsep.join(
@@ -118,6 +149,7 @@ def _send(pipe: IO[bytes] | None, message: bytes) -> None:
 
 
 def _work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to deal with
     gc.disable()
     inbox: SimpleQueue[Any] = SimpleQueue()
 
@@ -131,7 +163,11 @@ def _work() -> None:
     threading.Thread(target=receive, daemon=True).start()
     task = inbox.get()
     while True:
-        _send(sys.stdout.buffer, pickle.dumps(task(inbox.get())))
+        result = pickle.dumps(task(inbox.get()))
+        try:
+            _send(sys.stdout.buffer, result)
+        except OSError:  # the parent has gone
+            os._exit(0)
         gc.collect(0)
 
 

@@ -1,10 +1,8 @@
 """What the explorer knows of a wiki, as plain data. Pages refer to each other by their place in `pages`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
 from typing import Any
 
-from graphwiki.model import heading_node
 from graphwiki.text import clipped
 from graphwiki.view.palette import GREY, PALETTE, RED, TOP_SECTION
 from graphwiki.wiki import Wiki
@@ -25,7 +23,8 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
     findings = defaultdict(list)
     for finding in wiki.lint(_RULES):
         findings[finding.path].append((finding.rule, finding.line, finding.message))
-    successors, index_pages = wiki.graph.succ, shape.index_pages
+    headings, edges = shape.headings(), shape.edge_kinds()
+    index_pages, centrality, cluster_of = shape.index_pages, shape.centrality, shape.cluster_of
     return {
         "around": places.get(centre or ""),
         "mostPagesDrawn": MOST_PAGES_DRAWN,
@@ -40,31 +39,17 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
                 "title": page.title + "".join(f" ({mark})" for mark in page.marks),
                 "summary": clipped(page.summary, _SUMMARY_CHARS),
                 "section": shape.section_of(page.path) or TOP_SECTION,
-                "cluster": clusters.get(shape.cluster_of.get(page.path, "")),
+                "cluster": clusters.get(cluster_of.get(page.path, "")),
                 "tags": page.tags,
-                "centrality": shape.centrality.get(page.path, 0),
-                "headings": list(_headings(page.path, successors[page.path])),
-                "edges": list(_edges(successors[page.path], places, page.path in index_pages)),
+                "centrality": centrality.get(page.path, 0),
+                "headings": headings[page.path],
+                "edges": [
+                    (places[path], kinds, page.path in index_pages)
+                    for path, kinds in edges.get(page.path, {}).items()
+                    if path in places
+                ],
                 "findings": findings.get(page.path, ()),
             }
             for page in pages
         ],
     }
-
-
-def _headings(path: str, edges: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
-    """From the graph, since reading every page from the disk is slow."""
-    return (
-        node.removeprefix(heading_node(path, ""))
-        for node, edge in edges.items()
-        if edge["kind"] == "contains"
-    )
-
-
-def _edges(
-    edges: Mapping[str, Mapping[str, Any]], places: Mapping[str, int], from_index: bool
-) -> Iterator[tuple[int, tuple[str, ...], bool]]:
-    """Each edge's target and kinds, and whether it is an index page's."""
-    for node, edge in edges.items():
-        if node in places:
-            yield places[node], edge["kinds"], from_index

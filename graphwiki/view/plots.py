@@ -29,7 +29,7 @@ def _share(shown: int, total: int, which: str = "largest") -> str:
 
 
 def _title(wiki: Wiki, node: str) -> str:
-    return str(wiki.graph.nodes[node]["title"])
+    return node.removeprefix("term:") if node.startswith("term:") else wiki.connectivity.describe(node).title
 
 
 def _colour(wiki: Wiki, node: str) -> str:

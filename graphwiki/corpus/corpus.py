@@ -1,0 +1,213 @@
+"""`Corpus`: the pages of a wiki at one moment, and the links between them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from graphwiki.corpus.labels import term_key, term_keys
+from graphwiki.corpus.links import resolve_outlinks
+from graphwiki.corpus.outline import Outline
+from graphwiki.corpus.tables import LinkTables, PageLink, PageTables, Trait
+from graphwiki.dialects.site import Site
+from graphwiki.links.directory import Directory
+from graphwiki.links.resolver import Resolver
+from graphwiki.links.urls import Urls
+from graphwiki.model import Page, Problem, Term, is_housekeeping, is_navigation
+from graphwiki.parsing.scanner import UNPUBLISHED, Listing, Scanner
+from graphwiki.results import Info, PageInfo, Section
+from graphwiki.settings import Settings
+from graphwiki.text import counted, inline
+
+LOCKED = "locked, so as last read"
+_UNREAD_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a look at the folder showed, before any page was read."""
+
+    root: Path
+    settings: Settings
+    site: Site
+    site_reason: str
+    listing: Listing
+    hides_unpublished: bool
+    uri_prefix: str
+
+
+def directory_of(survey: Survey, tables: PageTables) -> Directory:
+    listing = survey.listing.without(frozenset(tables.labels.get("is:withheld") or ()), UNPUBLISHED)
+    return Directory(tables.pages, tables.labels, listing)
+
+
+class Corpus:
+    """All that reading, listing and linting need. A pass over every page is made only on first use."""
+
+    def __init__(self, survey: Survey, page_tables: PageTables, link_tables: LinkTables) -> None:
+        self.survey, self.page_tables, self.link_tables = survey, page_tables, link_tables
+        self.root, self.settings, self.site = survey.root, survey.settings, survey.site
+        self.pages, self.wirings, self.passages = page_tables.pages, page_tables.wirings, page_tables.passages
+        self.directory = directory_of(survey, page_tables)
+        self.resolver = Resolver(self.root, self.site, self.directory)
+        self.urls = Urls(self.site, self.directory, self.settings.base_url, survey.uri_prefix)
+        self.outline = Outline(self.pages)
+        self.locked = frozenset(self._having("locked"))
+        """The files that another program holds. Those that were read before keep their last text."""
+        failures = {path: page_tables.files[path].failure for path in self._having("unreadable")}
+        self.unreadable = dict(sorted((survey.listing.unreadable | failures).items()))
+        """Why each file that is not served could not be read."""
+
+    def labelled(self, label: str) -> tuple[str, ...]:
+        return self.page_tables.labels.get(label) or ()
+
+    def _having(self, trait: Trait) -> tuple[str, ...]:
+        return self.labelled(f"is:{trait}")
+
+    # Links
+
+    def outlinks(self, path: str) -> tuple[PageLink, ...]:
+        return self.link_tables.outlinks.get(path) or ()
+
+    def backlinks(self, path: str) -> tuple[PageLink, ...]:
+        return self.link_tables.backlinks.get(path) or ()
+
+    @cached_property
+    def index_pages(self) -> frozenset[str]:
+        """Navigation files, and pages that are mostly a list of links into their own folder."""
+        return frozenset(self.link_tables.index_pages)
+
+    @cached_property
+    def entry_pages(self) -> list[str]:
+        """Where a reader starts: the index at the top of the wiki or of its site, then navigation files."""
+        return sorted(self._having("entry"), key=lambda path: (is_navigation(path), "readme" in path.lower()))
+
+    @cached_property
+    def depths(self) -> dict[str, int]:
+        """Clicks from the entry pages, for every page that links reach from them."""
+        depths = dict.fromkeys(self.entry_pages, 0)
+        queue = list(depths)
+        for source in queue:
+            for link in () if is_housekeeping(source) else self.outlinks(source):
+                if link.path not in depths:
+                    depths[link.path] = depths[source] + 1
+                    queue.append(link.path)
+        return depths
+
+    # Glossary terms
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [term for path in self._having("terms") for term in self.pages[path].terms]
+
+    def terms_called(self, name: str) -> list[Term]:
+        """The entries that have this name, whatever its case, spaces and hyphens."""
+        key = term_key(name)
+        return [term for path in self.labelled(f"term:{key}") for term in self._terms_by_key(path)[key]]
+
+    def _terms_by_key(self, path: str) -> dict[str, list[Term]]:
+        if path not in self._glossaries:
+            by_key: dict[str, list[Term]] = {}
+            for term in self.pages[path].terms:
+                for key in set(term_keys(term)):
+                    by_key.setdefault(key, []).append(term)
+            self._glossaries[path] = by_key
+        return self._glossaries[path]
+
+    @cached_property
+    def _glossaries(self) -> dict[str, dict[str, list[Term]]]:
+        return {}
+
+    def terms_at(self, node: str) -> list[Term]:
+        """The entries, one or more, that a node of the graph stands for."""
+        return [term for term in self.terms_called(node.removeprefix("term:")) if term.node == node]
+
+    def term_links(self, term: Term) -> list[str]:
+        return [link.path for link in resolve_outlinks(term.path, term.links, self.resolver)]
+
+    # What a reader should know
+
+    def marks(self, path: str) -> tuple[str, ...]:
+        """Those of a page. A term or a tag has none."""
+        page = self.pages.get(path)
+        return (*page.marks, *[LOCKED] * (path in self.locked)) if page else ()
+
+    @cached_property
+    def unread(self) -> dict[str, Problem]:
+        """Every file that could not be read in full as it is now."""
+        held = Problem(1, "Another program has locked the file, so its last text is served.")
+        return (
+            {path: misread for path in self._having("misread") if (misread := self.pages[path].misread)}
+            | dict.fromkeys(sorted(self.locked), held)
+            | {path: Problem(1, cause) for path, cause in self.unreadable.items()}
+        )
+
+    @cached_property
+    def unread_note(self) -> str:
+        """What goes with any claim that something is not in the wiki."""
+        count, named = len(self.unread), ", ".join(map(inline, islice(self.unread, _UNREAD_NAMED)))
+        more = f" and {count - _UNREAD_NAMED:,} more" if count > _UNREAD_NAMED else ""
+        return (
+            f"{counted(count, 'page')} could not be read in full: {named}{more} (lint says why)."
+            if count
+            else ""
+        )
+
+    @cached_property
+    def unused_excludes(self) -> tuple[str, ...]:
+        exclude = self.settings.exclude
+        return tuple(Scanner(self.root, exclude).unused_excludes(self.directory.listing)) if exclude else ()
+
+    # Descriptions, made anew for each caller
+
+    def info(self) -> Info:
+        links, sections = self._totals
+        return Info(
+            name=self.settings.name,
+            root=str(self.root),
+            pages=len(self.pages),
+            links=links,
+            terms=len(self.terms),
+            dialect=self.site.dialect.name,
+            dialect_reason=self.survey.site_reason,
+            index_page=next(iter(self.entry_pages), None),
+            sections=dict(sections.most_common()),
+            types=dict(self.outline.types),
+            tags=dict(self.outline.tags),
+            skipped=dict(sorted(self.directory.listing.skipped.items())),
+            unreadable={path: problem.message for path, problem in self.unread.items()},
+            unused_excludes=self.unused_excludes,
+        )
+
+    @cached_property
+    def _totals(self) -> tuple[int, Counter[str]]:
+        return sum(map(len, self.link_tables.backlinks.values())), Counter(
+            map(self.outline.top_section, self.pages)
+        )
+
+    def section(self, folder: str, start: int, limit: int | None) -> Section:
+        paths = self.outline.paths_under(folder)
+        pages = (
+            self.describe(self.pages[path])
+            for path in paths[start : None if limit is None else start + limit]
+        )
+        return Section(pages, len(paths), folder, self.outline.subsections(folder))
+
+    def lists_like(self, other: "Corpus") -> bool:
+        """Whether both have the same pages, under the same titles, summaries and URLs."""
+        if (self.settings, self.site) != (other.settings, other.site):
+            return False
+        ours, theirs = self.pages.differences(other.pages)
+        return list(map(self.describe, ours)) == list(map(other.describe, theirs))
+
+    def describe(self, page: Page) -> PageInfo:
+        return PageInfo(
+            page.path,
+            page.title,
+            page.type,
+            page.tags,
+            page.summary,
+            self.urls.of(page),
+            self.marks(page.path),
+        )

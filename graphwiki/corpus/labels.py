@@ -1,0 +1,41 @@
+"""The labels under which a file can be looked up."""
+
+from collections.abc import Iterator
+
+from graphwiki.corpus.tables import FileKind, FileRecord
+from graphwiki.dialects.site import Site
+from graphwiki.links.directory import file_labels, page_labels
+from graphwiki.model import Page, Term, is_entry_page, is_navigation
+from graphwiki.text import loose
+
+
+def term_key(name: str) -> str:
+    """Case, spaces and hyphens make no difference, but `C#` is not `C++`."""
+    return loose(name.replace("+", "plus").replace("#", "sharp"))
+
+
+def term_keys(term: Term) -> list[str]:
+    return [term_key(name) for name in (*term.names, " ".join(term.names))]
+
+
+def labels_of(path: str, record: FileRecord | None, page: Page | None, site: Site) -> Iterator[str]:
+    if record is None or record.kind is FileKind.FOLDER:
+        return
+    if record.kind is FileKind.WITHHELD:
+        yield from ("is:withheld", *record.labels)
+        return
+    yield from file_labels(path)
+    if record.failure:
+        yield "is:unreadable"
+    if record.is_locked:
+        yield "is:locked"
+    if page:
+        yield from page_labels(page)
+        yield from (f"tag:{tag}" for tag in page.tags)
+        yield from (f"term:{key}" for term in page.terms for key in term_keys(term))
+        if page.terms:
+            yield "is:terms"
+        if page.misread:
+            yield "is:misread"
+        if is_entry_page(path) or is_navigation(path) or is_entry_page(site.in_content(path) or ""):
+            yield "is:entry"

@@ -1,0 +1,165 @@
+"""One file's text to everything that is known of it as a page."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphwiki import limits
+from graphwiki.dialects.dialect import Dialect, Fields
+from graphwiki.dialects.mdx import prepare_mdx
+from graphwiki.dialects.site import Site
+from graphwiki.dialects.syntax import rewrite, with_citations_escaped
+from graphwiki.files import Text
+from graphwiki.model import (
+    ENTRY_PAGE_NAMES,
+    Link,
+    LinkStyle,
+    Page,
+    Passage,
+    Problem,
+    Properties,
+    Term,
+    Wiring,
+    file_stem,
+    folder_of,
+    is_under,
+    joined,
+)
+from graphwiki.parsing.frontmatter import Frontmatter, split_frontmatter
+from graphwiki.parsing.glossary import GlossaryReader, is_glossary_name, page_as_term
+from graphwiki.parsing.markdown import MarkdownReader
+from graphwiki.parsing.publication import changes_later, is_withheld
+from graphwiki.text import clipped, composed, one_line
+
+_SUMMARY_CHARS = 200
+_PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
+_SPACES_IN_SYNTAX = r"^[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++"
+_LINE_OF_LINKS = re.compile(r"[^\w\[]*+(?:\d++\.[^\w\[]*+)?\[|\s*+<Link")
+
+
+class ParsedPage(NamedTuple):
+    page: Page
+    wiring: Wiring
+    passages: list[Passage]
+    properties: Properties
+
+
+def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] = ()) -> ParsedPage:
+    """Parse a page. `glossaries` are files and folders that hold terms whatever their names."""
+    dialect = site.dialect_of(path)
+    front, body = split_frontmatter(text := _with_plain_spaces(composed(source.text)))
+    fields = front.scalars
+    body = with_citations_escaped(body) if "]](" in body else body
+    if dialect.prepare:
+        body = dialect.prepare(body)
+    if dialect.all_mdx or path.lower().endswith(".mdx"):
+        body = prepare_mdx(body)
+
+    stem = composed(file_stem(path))
+    is_glossary = path in glossaries or any(
+        map(is_glossary_name, (stem, fields.get("type", ""), fields.get("title", "")))
+    )
+    in_glossary = is_glossary_name(folder_of(path).rpartition("/")[2]) or any(
+        is_under(folder_of(path), folder) for folder in glossaries
+    )
+    reader_class = GlossaryReader if is_glossary and not in_glossary else MarkdownReader
+    reader = reader_class(body, dialect, first_line=front.source.count("\n") + 1)
+
+    title, title_line = _title(fields, front, reader.passages, stem)
+    aliases = (
+        ()
+        if dialect.aliases_redirect
+        else tuple(alias[: limits.TITLE_CHARS] for alias in front.items("aliases", "alias"))
+    )
+    terms: Iterator[Term] = iter(())
+    if isinstance(reader, GlossaryReader):
+        terms = reader.terms(path)
+    elif in_glossary:
+        terms = page_as_term(path, title, aliases, reader)
+
+    content_path = site.in_content(path)
+    page = Page(
+        path=path,
+        digest=source.digest(),
+        title=title,
+        title_line=title_line,
+        type=clipped(
+            fields.get("type") or (path.partition("/")[0] if "/" in path else ""), limits.TITLE_CHARS
+        ),
+        tags=_tags([*front.items("tags", "tag"), *reader.tags]),
+        aliases=aliases,
+        summary=clipped(fields.get("description") or _opening(reader.passages), _SUMMARY_CHARS),
+        is_described="description" in fields,
+        routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
+        is_unpublished=site.leaves_out(path) or is_withheld(front, text, dialect),
+        is_link_list=_is_link_list(stem, body, reader.links),
+        terms=tuple(terms),
+        problems=front.problems,
+        misread=_misread(source),
+        changes_later=changes_later(front, dialect),
+    )
+    wiring = Wiring(
+        (*front.links(), *reader.links),
+        reader.external_links,
+        tuple(reader.anchors.ids),
+        tuple(reader.headings),
+    )
+    return ParsedPage(page, wiring, reader.passages, front.properties)
+
+
+def _misread(source: Text) -> Problem | None:
+    cause = f"The file is not UTF-8 (byte {source.bad_byte:#x} on line {source.bad_line})"
+    message = f"{cause}, so some of its letters are lost. Save it as UTF-8."
+    return Problem(source.bad_line, message) if source.bad_line else None
+
+
+def _with_plain_spaces(text: str) -> str:
+    """Text pasted from a browser has no-break spaces, which stop a bullet, a heading or a key being one."""
+    return (
+        rewrite(text, _SPACES_IN_SYNTAX, lambda syntax: syntax[0].replace("\xa0", " "))
+        if "\xa0" in text
+        else text
+    )
+
+
+def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: str) -> tuple[str, int]:
+    if "title" in fields:
+        return clipped(fields["title"], limits.TITLE_CHARS), front.line_of("title")
+    first_h1 = next((passage for passage in passages if passage.level == 1 and passage.heading), None)
+    return (
+        (clipped(first_h1.heading, limits.TITLE_CHARS), first_h1.line)
+        if first_h1
+        else (one_line(stem) or stem, 1)
+    )
+
+
+def _tags(written: list[str]) -> tuple[str, ...]:
+    tags = (tag.strip("# ").lower() for item in written for tag in item.split(" #"))
+    return tuple(dict.fromkeys(tag[: limits.TITLE_CHARS] for tag in tags if tag))
+
+
+def _opening(passages: list[Passage]) -> str:
+    """The first paragraph, passing over a badge or a date line where a sentence follows it."""
+    prose = next((passage.prose for passage in passages if passage.prose), "")
+    for paragraph in _PARAGRAPH.finditer(prose, 0, 5_000):
+        if len(paragraph[1]) > 40 or paragraph[1].rstrip().endswith((".", "。", "!", "?")):
+            return paragraph[1]
+    return prose.lstrip("-| ")
+
+
+def _routes(content_path: str, fields: Fields, front: Frontmatter, dialect: Dialect) -> tuple[str, ...]:
+    route = dialect.route(content_path, fields)[: limits.NAME_CHARS]
+    redirects = front.items("aliases") if dialect.aliases_redirect else []
+    beside = folder_of(route.rstrip("/"))
+    return (route, *(joined("" if alias.startswith("/") else beside, alias) for alias in redirects))
+
+
+def _is_link_list(stem: str, body: str, links: list[Link]) -> bool:
+    """Whether most of the text is on lines that open with a link to another page."""
+    linking = {link.line for link in links if link.style != LinkStyle.INCLUDE and link.target[:1] != "#"}
+    fewest = 1 if stem.lower() in ENTRY_PAGE_NAMES else 5
+    if len(linking) < fewest or len(linking) * 1_000 < len(body):
+        return False
+    lines = {number: line for number, line in enumerate(body.split("\n"), 1) if line and line[0] != "#"}
+    listed = [line for number, line in lines.items() if number in linking and _LINE_OF_LINKS.match(line)]
+    return len(listed) >= fewest and sum(map(len, listed)) >= 0.6 * sum(map(len, lines.values()))

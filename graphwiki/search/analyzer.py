@@ -1,0 +1,184 @@
+"""The one analyzer, for pages and queries alike.
+
+Text becomes two streams of terms. The first is its words in order, so that phrases can be matched.
+The second has other ways to find them: an identifier whole, the parts of a camelCase word, and the
+single characters of unspaced scripts.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+from graphwiki.stopwords import ENGLISH
+from graphwiki.text import UNSPACED
+
+# The alphabets with their combining marks, which \w leaves out, and without their punctuation.
+_LETTER = (
+    "[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0588\u05d0-\u05f2\u0620-\u0669\u066e-\u06d3\u06d5-\u0963"
+    "\u0966-\u0dff\u1000-\u135f\u1380-\u1fff\u2c00-\u2dff]"
+)
+_WORD = rf"{_LETTER}++(?:(?=[+#])(?<![A-Za-z]{{4}})(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z]))?"
+_PIECE = re.compile(rf"([{UNSPACED}]++)|(?:{_WORD}(?:[./\\-]|_++|::))*{_WORD}")
+_JOINER = re.compile(r"[./\\_:-]+")
+_JOINERS = "./\\_:-"
+_BREAKS = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in _JOINERS + "+#" else 32 for byte in range(256)
+)
+_CAMEL_WORD = re.compile(
+    r"(?<![^\W_])(?=[A-Za-z\d]*?(?:[a-z\d][A-Z][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]++(?![^\W_])"
+)
+_CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_ACCENT = re.compile("(?<=[^\u0438\u0418])[\u0300-\u036f]+|[\u00ad\u200b-\u200d\u2060\ufe00-\ufe0f]")
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_UNSTEMMED = ("japanese", "korean", "chinese", "none")
+_WITH_STOP_WORDS = (
+    "danish", "dutch", "finnish", "french", "german", "hungarian", "italian", "norwegian", "portuguese",
+    "russian", "spanish", "swedish",
+)  # fmt: skip
+_ASIDE = "\0"
+"""Stands on both sides of a chunk's terms for the second stream."""
+_LONGEST_TERM = 100
+
+
+class Piece(NamedTuple):
+    """A word, an identifier such as `max_size`, or a run of unspaced text."""
+
+    written: str
+    words: list[str]
+    """Folded, not stemmed."""
+    wholes: list[str]
+    parts: list[str]
+    is_unspaced: bool = False
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def _lower(word: str) -> str:
+    return word.lower() if word.isascii() else word.casefold().translate(_STROKES)
+
+
+def simplified(text: str) -> str:
+    """Text as terms are spelt: in lower case, without accents, and with spaces for most punctuation."""
+    return _lower(_plain(text)).encode(errors="replace").translate(_BREAKS).decode()
+
+
+def pieces(text: str) -> list[Piece]:
+    return [_unspaced(match[0]) if match[1] else _spaced(match[0]) for match in _PIECE.finditer(_plain(text))]
+
+
+def _unspaced(run: str) -> Piece:
+    pairs = [run[start : start + 2] for start in range(len(run) - 1)]
+    return Piece(run, pairs or [run], [], list(run) if pairs else [], is_unspaced=True)
+
+
+def _spaced(written: str) -> Piece:
+    lower = _lower(written)
+    words = [word[:_LONGEST_TERM] for word in _JOINER.split(lower)]
+    parts = []
+    if lower[1:] != written[1:]:
+        for camel in _CAMEL_WORD.findall(written[: 2 * _LONGEST_TERM]):
+            parts += " ".join(_CAMEL_PART.findall(camel)).lower().split()
+    return Piece(written, words, _wholes(lower) if len(words) > 1 else [], parts)
+
+
+def _wholes(compound: str) -> list[str]:
+    """`a/b.c_d` is found as itself, as `b.c_d` and as `c_d`. `put-away` is also `putaway`."""
+    if compound.replace("-", "").isalpha():
+        return [compound.replace("-", "")[:_LONGEST_TERM]]
+    compound = compound.replace("\\", "/")
+    wholes = [compound]
+    if "/" in compound or ":" in compound:
+        wholes += compound.replace("::", "/").split("/")
+    if "." in compound:
+        wholes += [name for segment in wholes[1:] or wholes for name in segment.split(".")]
+        wholes += [compound[1:]] if compound[0] == "v" and compound[1].isdigit() else []
+    return [whole for whole in dict.fromkeys(wholes) if not whole.isalnum() and len(whole) <= _LONGEST_TERM]
+
+
+def _spaced_out(terms: Iterable[str]) -> str:
+    return "".join([f"{term} " for term in terms if term])
+
+
+class _Stems(dict[str, str]):
+    def __init__(self, stem: Callable[[str], str]) -> None:
+        self._stem = stem
+        self.new_words: list[str] = []
+
+    def __missing__(self, word: str) -> str:
+        self.new_words.append(word)
+        stem = self[word] = self._stem(word)
+        return stem
+
+
+class _Memory(dict[bytes, str]):
+    """The terms of each run of text between breaks. Most recur, so most text costs one look-up a word."""
+
+    def __init__(self, stem: Callable[[str], str]) -> None:
+        self.stems = _Stems(stem)
+
+    def __missing__(self, chunk: bytes) -> str:
+        text, stem = chunk.decode(), self.stems.__getitem__
+        if chunk.isalnum() and (chunk.islower() or chunk.istitle() or chunk.isdigit()):
+            terms = stem(text[:_LONGEST_TERM].lower()) + " "
+        elif (bare := chunk.rstrip(b".:")) != chunk:
+            terms = self[bare]
+        else:
+            words, extras = [], []
+            for piece in pieces(text):
+                words += piece.words
+                extras += piece.wholes + piece.parts
+            terms = _spaced_out(map(stem, words))
+            if extras:
+                terms += f"{_ASIDE}{_spaced_out(map(stem, extras))}{_ASIDE}"
+        self[chunk] = terms
+        return terms
+
+
+class Analyzer:
+    """Turns text into terms for one language, and remembers what it has worked out."""
+
+    def __init__(self, language: str) -> None:
+        self._stemmer = None if language in _UNSTEMMED else _word_filter(Filter.stemmer(language))
+        self._stop_filter = _word_filter(Filter.stopword(language)) if language in _WITH_STOP_WORDS else None
+        self._memory = _Memory(self.stem)
+
+    def stem(self, word: str) -> str:
+        return self._stemmer.analyze(word)[0] if self._stemmer and word.isalpha() else word
+
+    def is_stop_word(self, word: str) -> bool:
+        return word in ENGLISH or (self._stop_filter is not None and not self._stop_filter.analyze(word))
+
+    def _streams(self, text: str) -> list[str]:
+        """Stretches of the first stream and of the second, in turn."""
+        chunks = text.encode(errors="replace").translate(_BREAKS).split()
+        return "".join(map(self._memory.__getitem__, chunks)).split(_ASIDE)
+
+    def phrase(self, text: str) -> str:
+        """The first stream, with one space between the terms."""
+        return "".join(self._streams(text)[::2])[:-1]
+
+    def terms(self, text: str) -> str:
+        """Both streams, with one space after each term."""
+        stretches = self._streams(text)
+        return "".join(stretches[::2] + stretches[1::2])
+
+    def take_new_words(self) -> list[str]:
+        """The unstemmed words that were first seen since the last call."""
+        stems = self._memory.stems
+        words, stems.new_words = stems.new_words, []
+        return words
+
+    def forget_beyond(self, chunks: int) -> None:
+        if len(self._memory) > chunks:
+            self._memory = _Memory(self.stem)  # replaced and not cleared, since other threads may be using it
+
+
+def _word_filter(step: Filter) -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.raw()).filter(step).build()

@@ -1,0 +1,161 @@
+"""What the index says of a query: pages that it names, and the BM25 scores of pages and passages."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from tantivy import Occur, Query
+
+from graphwiki.search import weights
+from graphwiki.search.bm25 import Bm25Index, either, within
+from graphwiki.search.entries import MANY_TAGS, WINDOWS_PER_PAGE
+from graphwiki.search.index import SearchIndex
+from graphwiki.search.query import ParsedQuery, runs
+from graphwiki.search.synonyms import Phrase
+
+_LONGEST_TITLE = 10
+_NAME_SCALE = 1_000
+_SAME_SCORE = 1e-4
+_MOST_TIES = 1_000
+
+Hit = TypeVar("Hit", bound=tuple[Any, ...])
+WindowScore = tuple[float, str, int]
+"""A score, a page's path and the number of a window in it."""
+
+
+def _scored_by(condition: Query, extra: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, condition), (Occur.Should, extra)])
+
+
+class Matcher:
+    def __init__(self, query: ParsedQuery, index: SearchIndex, labels: list[list[str]]) -> None:
+        """A page or a passage must have one label from each list in `labels`."""
+        self._query = query
+        self._index = index
+        self._labels = labels
+        self._page_terms = self._terms(index.pages)
+        self._window_terms = self._terms(index.windows)
+
+    def _terms(self, table: Bm25Index) -> Query:
+        # tantivy skips most documents only for a union of plain terms, so phrases are scored afterwards.
+        terms = ((phrase, weight) for phrase, weight in self._query.phrases.items() if len(phrase) == 1)
+        return either(table.weighted(phrase, weight) for phrase, weight in terms)
+
+    def _filters(self, table: Bm25Index) -> list[Query]:
+        filters = [table.any_of("label", labels) for labels in self._labels]
+        pages = self._index.pages
+        if table is not pages and filters and pages.may_have(MANY_TAGS, "label"):
+            crowded = pages.any_of("label", [MANY_TAGS])
+            numbers = (
+                pages.every(within(crowded, [pages.any_of("label", labels)])) for labels in self._labels
+            )
+            return [
+                either([own, table.any_of("page", more)]) for own, more in zip(filters, numbers, strict=True)
+            ]
+        return filters
+
+    def _top_pages(self, query: Query, limit: int) -> list[tuple[float, str]]:
+        return self._in_order(
+            self._index.pages, query, limit, lambda hit: (hit[0], self._index.path_of(hit[1]))
+        )
+
+    @staticmethod
+    def _in_order(
+        table: Bm25Index, query: Query, limit: int, placed: Callable[[tuple[float, int]], Hit]
+    ) -> list[Hit]:
+        """The best hits, with ties in order of their paths and not, as in tantivy, of their last edit."""
+        hits = table.top(query, limit)
+        if len(hits) == limit and hits[limit // 4][0] - hits[-1][0] < _SAME_SCORE:
+            hits = table.top(query, _MOST_TIES)
+        return sorted(map(placed, hits), key=lambda hit: (-round(hit[0], 4), hit[1:]))[:limit]
+
+    def named_pages(self, limit: int) -> dict[str, tuple[int, float]]:
+        """Pages in which the whole query matches a field: the best such field's weight, and their score."""
+        if not self._query.names:
+            return {}
+        table, name = self._index.pages, self._query.names[-1]
+        fields = [
+            (
+                table.any_of("label", [f"title:{' '.join(each)}" for each in self._query.names]),
+                weights.EXACT_TITLE,
+            ),
+            (table.words((f"tagged:{' '.join(name)}",), "label"), weights.TAG),
+            *(
+                (table.words(name, field), weight)
+                for field, weight in (
+                    ("title", weights.PART_OF_TITLE),
+                    ("heading", weights.HEADING),
+                    ("related", weights.RELATED_ENTRY),
+                )
+                if self._may_have(field, name)
+            ),
+        ]
+        best_field = Query.disjunction_max_query(
+            [Query.const_score_query(query, weight * _NAME_SCALE) for query, weight in fields]
+        )
+        if not table.top(best_field, 1):
+            return {}
+        # The words' score stays far below the scale, so one sum carries both.
+        query = _scored_by(within(best_field, self._filters(table)), self._page_terms)
+        return {
+            path: (int(score // _NAME_SCALE), score % _NAME_SCALE)
+            for score, path in self._top_pages(query, limit)
+        }
+
+    def _may_have(self, field: str, name: Phrase) -> bool:
+        """A long question seldom names anything, and its rarest words show that far sooner than a phrase."""
+        table = self._index.pages
+        rarest = sorted(name, key=lambda term: -self._query.rarity.get(term, 0.0))[:3]
+        if not all(table.may_have(term, field) for term in rarest):
+            return False
+        first, *others = (table.words((term,), field) for term in rarest)
+        return len(name) <= 3 or bool(table.top(within(first, others), 1))
+
+    def pages(self, limit: int) -> dict[str, float]:
+        return {
+            path: score
+            for score, path in self._top_pages(
+                within(self._page_terms, self._filters(self._index.pages)), limit
+            )
+        }
+
+    def windows(self, limit: int) -> list[WindowScore]:
+        """The best windows by their terms, put in order by their phrases too."""
+        table = self._index.windows
+        query = self._window_terms
+        if self._query.required:
+            query = _scored_by(either(map(table.words, self._query.required)), query)
+        hits = self._in_order(table, within(query, self._filters(table)), limit, self._located)
+        phrases = [(phrase, weight) for phrase, weight in self._query.phrases.items() if len(phrase) > 1]
+        added: dict[int, float] = {}
+        if hits and phrases:
+            # Nested, tantivy tries each phrase on the candidates alone. Side by side, everywhere.
+            rescoring = table.any_of("id", [hit[3] for hit in hits[: limit // 3]])
+            for phrase, weight in phrases:
+                rescoring = _scored_by(rescoring, table.weighted(phrase, weight))
+            added = {id_: score for score, id_ in table.top(rescoring, limit)}
+        rescored = [(score + added.get(id_, 0.0), path, window) for score, path, window, id_ in hits]
+        return sorted(rescored, key=lambda hit: -round(hit[0], 4))
+
+    def windows_of(self, path: str) -> list[WindowScore]:
+        """The best windows of one page."""
+        table = self._index.windows
+        own = table.any_of("page", [self._index.tables.indexed[path].number])
+        return [self._located(hit)[:3] for hit in table.top(within(self._window_terms, [own]), 2)]
+
+    def _located(self, hit: tuple[float, int]) -> tuple[float, str, int, int]:
+        number, window = divmod(hit[1], WINDOWS_PER_PAGE)
+        return hit[0], self._index.path_of(number), window, hit[1]
+
+    def titles_in_query(self, limit: int) -> dict[str, float]:
+        """Pages whose whole title is part of the query, with the share of the query's weight that it has."""
+        table, by_weight = self._index.pages, self._query.term_weights()
+        total = sum(by_weight.get(term, 0.0) for term in set(self._query.sequence))
+        titles = [
+            Query.const_score_query(
+                table.words((label,), "label"), sum(by_weight.get(term, 0.0) for term in set(run)) / total
+            )
+            for run in runs(self._query.sequence, _LONGEST_TITLE)
+            if total and table.may_have(label := f"title:{' '.join(run)}", "label")
+        ]
+        hits = self._top_pages(Query.disjunction_max_query(titles), limit) if titles else []
+        return {path: share for share, path in hits}

@@ -1,0 +1,32 @@
+"""Keeping a wiki's vectors, for search by meaning, in step with its snapshots."""
+
+from graphwiki.corpus.corpus import Corpus
+from graphwiki.search.ranker import Closeness
+from graphwiki.settings import DEFAULT_MODEL
+from graphwiki.store.store import Store
+
+
+class MeaningSearch:
+    def __init__(self, model: bool | str, store: Store) -> None:
+        """`model` is an id or a folder, or True for the default."""
+        from graphwiki.search.semantic import Embeddings, Model
+
+        loaded = Model(model if isinstance(model, str) else DEFAULT_MODEL)
+        try:
+            self._embeddings = Embeddings(loaded, store.cache.folder())
+        except OSError:
+            self._embeddings = Embeddings(loaded, None)
+        self._progress = store.progress
+        self._waits_for_vectors = True
+
+    def prepare(self, corpus: Corpus, *, now: bool) -> None:
+        """Build the vectors now. Either way, searches no longer wait for them."""
+        self._waits_for_vectors = False
+        if now:
+            self._embeddings.update(corpus, self._progress)
+
+    def closest(self, query: str, corpus: Corpus) -> Closeness | None:
+        """None while the vectors are being built."""
+        if self._waits_for_vectors:
+            self._embeddings.update(corpus, self._progress)
+        return self._embeddings.closest(query, corpus)
