@@ -20,6 +20,7 @@ from benchmarks.stdio import EMPTY_SERVER, GRAPHWIKI, Client
 from graphwiki import Wiki
 
 LAUNCHES = 7
+EDITS = 21
 run_quietly = partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
 
 
@@ -87,12 +88,22 @@ def time_call(client: Client, name: str, arguments: dict) -> float:
 
 
 def edit_latency(client: Client, file: Path, word: str) -> float:
+    time.sleep(0.2)  # as between two saves
     with open(file, "a", encoding="utf-8") as page:
         page.write(f"\n\nThe word is {word}.\n")
     started = time.perf_counter()
-    while f"is {word}" not in client.call("search_wiki", query=f'"{word}"'):
-        time.sleep(0.02)
+    if f"is {word}" not in client.call("search_wiki", query=f'"{word}"'):
+        raise RuntimeError(f"The edit to {file} was not seen.")
     return time.perf_counter() - started
+
+
+def edit_times(client: Client, folder: Path, paths: list[str]) -> tuple[list[float], list[float]]:
+    """For edits to pages taken at random, and for new pages."""
+    files = random.Random(1).choices(paths, k=EDITS)
+    edits = [edit_latency(client, folder / path, f"edit{number}x") for number, path in enumerate(files)]
+    return edits, [
+        edit_latency(client, folder / f"added-{number}.md", f"added{number}x") for number in range(5)
+    ]
 
 
 def compare(name: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
@@ -121,7 +132,8 @@ def serving(folder: Path, queries: list[str]) -> None:
     if qmd:
         compare("The same, against qmd", warm, "qmd", qmd["warm"])
 
-    calls = other_calls(Wiki.open(folder), queries)
+    wiki = Wiki.open(folder)
+    calls, paths = other_calls(wiki, queries), [page.path for page in wiki.pages()]
     with Client(serve) as client:
         client.call("search_wiki", query="first")
         times = search_times(lambda query: client.call("search_wiki", query=query), queries)
@@ -141,13 +153,10 @@ def serving(folder: Path, queries: list[str]) -> None:
                 "search p95",
                 percentile(times, 0.95),
             )
-        files = random.Random(1).choices(calls["get_wiki_page"], k=5)
-        edits = [
-            edit_latency(client, folder / each["path"], f"edit{number}x") for number, each in enumerate(files)
-        ]
-        compare("Edit until searchable, worst of 5", max(edits))
-        (added := folder / "benchmark-page.md").touch()
-        compare("New page until searchable", edit_latency(client, added, "added0x"))
+        edits, additions = edit_times(client, folder, paths)
+        compare(f"Edit until searchable, median of {EDITS}", median(edits))
+        compare("The same, the worst", max(edits))
+        compare("New page until searchable", median(additions))
         row(
             "Memory after the searches",
             f"{memory:.0f} MB",
@@ -176,8 +185,27 @@ def linting(folder: Path) -> None:
     compare("graphwiki lint, warm", warm, "lychee", theirs)
 
 
+def commands(folder: Path, query: str) -> None:
+    """From a warm cache, each as a whole command."""
+
+    def timed(*arguments: object, before=lambda: None) -> float:
+        return median(
+            before() or seconds(run_quietly, [*GRAPHWIKI, *arguments, "-w", folder]) for _ in range(5)
+        )
+
+    def edit() -> None:
+        with open(next(folder.rglob("*.md")), "a", encoding="utf-8") as page:
+            page.write("\nMore.\n")
+
+    lint = timed("lint")
+    compare("graphwiki search", timed("search", query))
+    for arguments in (("lint", "--notes"), ("info",), ("view", "--output", folder.with_name("view.html"))):
+        compare(f"graphwiki {' '.join(map(str, arguments[:2]))}", timed(*arguments), "warm lint", lint)
+    compare("graphwiki search, after an edit", timed("search", query, before=edit))
+
+
 def scaling(sizes: list[int]) -> None:
-    header("Generated pages", "First index", "Warm launch", "Search p50", "Search p95", "Memory")
+    header("Generated pages", "First index", "Warm launch", "Search p50", "Search p95", "Edit", "Memory")
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder, empty_cache():
             queries = generate(Path(folder), size)
@@ -188,7 +216,9 @@ def scaling(sizes: list[int]) -> None:
                 client.call("search_wiki", query=queries[0])
                 warm = client.age()
                 times = search_times(lambda query: client.call("search_wiki", query=query), queries)
-                figures = (cold, warm, percentile(times, 0.5), percentile(times, 0.95))
+                paths = sorted(file.relative_to(folder).as_posix() for file in Path(folder).rglob("*.md"))
+                edit = median(edit_times(client, Path(folder), paths)[0])
+                figures = (cold, warm, percentile(times, 0.5), percentile(times, 0.95), edit)
                 row(f"{size:,}", *map(duration, figures), f"{client.megabytes():.0f} MB")
 
 
@@ -221,6 +251,8 @@ def main() -> None:
             linting(folder)
             with empty_cache():
                 serving(folder, queries)
+                time.sleep(2)
+                commands(folder, queries[0])
     if arguments.generated:
         scaling(arguments.generated)
 

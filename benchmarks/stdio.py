@@ -55,5 +55,7 @@ class Client:
         """A tool's text. While the server says that it is still indexing, it is asked again."""
         while True:
             text = self.request("tools/call", name=tool, arguments=arguments)["content"][0]["text"]
+            if text.startswith("graphwiki failed"):
+                raise RuntimeError(text)
             if "still being indexed" not in text:
                 return text

@@ -142,3 +142,32 @@ def test_input_past_a_limit_is_refused_and_the_page_kept_where_it_can_be(make_wi
     }
     assert {path: limit in refusals[path] for path, limit in limits.items()} == dict.fromkeys(refusals, True)
     assert [Wiki.open(root).page(path).title for path in ("deep.md", "long.md")] == ["Kept", "Kept too"]
+
+
+PARTS = "## x\ny\n" * 10_000
+WORDS = " ".join(f"w{number}x" for number in range(12_000))
+REPEATED_INTO_EACH_PASSAGE = {
+    "heading": f"{WORDS}\n===\n{PARTS}",
+    "aliases": f"---\naliases: [{WORDS.replace('0x', '0x,')}]\n---\n{PARTS}",
+    "tags": WORDS.replace("w", "#w") + f"\n{PARTS}",
+    "type": f"---\ntype: {WORDS}\n---\n{PARTS}",
+    "languages": "".join(f"```l{number}\n{'a ' * 100}\n```\n" for number in range(5_000)),
+    "anchors": "".join(f"## Release 1.{number}\n[x](#release-2{number}x)\n" for number in range(10_000)),
+    "terms": "".join(f"## Term w{number}x\n\nSee term w{number + 1}x.\n" for number in range(10_000)),
+}
+
+
+@capped
+@pytest.mark.parametrize("text", REPEATED_INTO_EACH_PASSAGE.values(), ids=REPEATED_INTO_EACH_PASSAGE)
+def test_a_page_costs_in_proportion_to_its_size(make_wiki, cache, text):
+    assert run_capped(make_wiki({"glossary.md": text}), "obsidian") == ""
+    assert sum(file.stat().st_size for file in cache.rglob("*")) < 60 * len(text)
+
+
+@capped
+def test_thousands_of_namesakes_are_told_apart_within_the_cap(make_wiki):
+    pages = {
+        f"a{number}/x/task.md": f"# Task\n\n[[y/task]] [[a{number + 1}/x/task]] [[x]]"
+        for number in range(6_000)
+    }
+    assert run_capped(make_wiki(pages), "obsidian") == ""

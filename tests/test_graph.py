@@ -4,12 +4,14 @@ import copy
 import io
 import json
 import os
+from contextlib import suppress
 
 import networkx as nx
 import pytest
 
-from graphwiki import BadRequestError, NotFoundError
-from tests.support import paths, run
+from graphwiki import BadRequestError, NotFoundError, Wiki
+from graphwiki.graph.structure import betweenness, communities
+from tests.support import paths, run, write_files
 
 SMALL = {
     "a.md": "---\ntitle: Oven\ntags: [Hot]\nrelated: [b.md]\n---\n## Care\n\nUse the [Peel](b.md). It can take two trays, by FIFO.\n",
@@ -166,3 +168,103 @@ def test_titles_stay_text_in_mermaid_graphml_and_jupyter(open_wiki):
     ]
     assert nx.parse_graphml(wiki.export("graphml")).nodes["a.md"]["title"] == 'a"] --> b'
     assert "&lt;/script&gt;&lt;img" in wiki.search("saffron")._repr_html_()
+
+
+def test_repeated_headings_are_apart_and_a_link_to_an_anchor_reaches_its_heading(open_wiki):
+    graph = open_wiki(
+        {"a.md": "## Reset\n## Reset\n[up](#reset)", "b.md": "[x](a.md#reset-1) [y](a.md#gone)"}
+    ).graph
+    assert {node: edge["kinds"] for node, edge in graph["a.md"].items()} == {
+        "heading:a.md#Reset": ("link", "contains"),
+        "heading:a.md#Reset (2)": ("contains",),
+    }
+    assert set(graph["b.md"]) == {"a.md", "heading:a.md#Reset (2)"}
+    assert graph.nodes["heading:a.md#Reset (2)"] == {"kind": "heading", "title": "Reset", "line": 2}
+
+
+def test_mentions_fade_as_a_name_is_used_more_and_their_sum_still_grows(make_wiki):
+    wiki, weights = Wiki.open(root := make_wiki({"c.md": "# Container"})), {}
+    for count in (20, 100, 200, 201, 400):
+        write_files(root, {f"p{number}.md": "A container." for number in range(count)})
+        wiki = wiki.refresh()
+        weights[count] = wiki.graph["p0.md"]["c.md"]["weight"]
+        assert paths(wiki.connectivity.central) == ["c.md"]
+        # Adding a link for each would be noise.
+        assert (
+            len(wiki.lint("unlinked-mention"))
+            == len(wiki.connectivity.missing_links)
+            == count * (count <= 200)
+        )
+    assert 0.5 == weights[20] > weights[100] > weights[200] > weights[201] > 0.99 * weights[200]
+    assert (totals := [count * weight for count, weight in weights.items()]) == sorted(totals)
+
+
+def test_nothing_that_a_caller_does_changes_a_later_answer(open_wiki):
+    def answers():
+        shape = wiki.connectivity
+        lists = [
+            shape.central,
+            shape.clusters,
+            shape.bridges,
+            shape.islands,
+            shape.missing_links,
+            wiki.lint(),
+            wiki.pages(),
+            wiki.links("ferry.md"),
+        ]
+        mappings = [
+            shape.centrality,
+            shape.cluster_of,
+            shape.depths,
+            shape.section_links,
+            *shape.cluster_links.values(),
+            wiki.pages().subsections,
+        ]
+        info, graph = wiki.info(), wiki.graph
+        return [
+            *lists,
+            *mappings,
+            info.sections,
+            info.types,
+            wiki.settings.synonyms,
+            graph.graph,
+            graph.nodes["ferry.md"],
+            graph["far/x.md"]["far/y.md"],
+        ]
+
+    wiki = open_wiki(two_towns(), synonyms={"a": "b"})
+    before = copy.deepcopy((answers(), wiki.export()))
+    for answer in answers():
+        for change in (
+            lambda each: each.clear(),
+            lambda each: each.__ior__({"weight": 9}),
+            lambda each: each.popitem(),
+        ):
+            with suppress(TypeError, AttributeError, KeyError, nx.NetworkXError):
+                change(answer)
+    assert (answers(), wiki.export()) == before
+
+
+def test_search_related_pages_and_paths_read_the_networkx_graph(open_wiki, monkeypatch):
+    wiki = open_wiki({"a.md": "Saffron is in the [pantry](b.md).", "b.md": "# Store"})
+    assert (paths(wiki.search("saffron")), len(wiki.related("b.md")), len(wiki.path("a.md", "b.md"))) == (
+        ["a.md", "b.md"],
+        1,
+        1,
+    )
+    monkeypatch.setattr(nx.DiGraph, "add_edges_from", lambda *arguments, **attributes: None)
+    assert (paths(wiki.search("saffron")), len(wiki.related("b.md")), len(wiki.path("a.md", "b.md"))) == (
+        ["a.md"],
+        0,
+        0,
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_clusters_and_betweenness_agree_with_networkx(seed):
+    graph = nx.planted_partition_graph(6, 20, 0.3, 0.02, seed=seed)
+    found = communities([dict.fromkeys(graph[node], 1.0) for node in graph])
+    theirs = nx.community.louvain_communities(graph, seed=seed)
+    assert nx.community.modularity(graph, found) > nx.community.modularity(graph, theirs) - 0.02
+    expected = {node: score for node, score in nx.betweenness_centrality(graph).items() if score}
+    assert betweenness([list(graph[node]) for node in graph], 10**9) == pytest.approx(expected)

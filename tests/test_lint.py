@@ -148,3 +148,11 @@ def test_a_file_without_read_permission_is_a_finding(make_wiki):
     root = make_wiki({"a.md": "x", "b.md": "x"})
     (root / "b.md").chmod(0)
     assert paths(Wiki.open(root).lint("unreadable")) == ["b.md"]
+
+
+@pytest.mark.parametrize(
+    ("marker", "pages", "broken"), [("hugo.toml", 10, 0), ("hugo.toml", 9, 9), (".git/HEAD", 10, 10)]
+)
+def test_a_bare_word_that_many_hugo_pages_link_to_is_a_hook(open_wiki, marker, pages, broken):
+    wiki = open_wiki({marker: "", **{f"content/p{number}.md": "[term](g)" for number in range(pages)}})
+    assert len(wiki.lint("broken-link")) == broken

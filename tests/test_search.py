@@ -189,3 +189,25 @@ def test_definitions_say_how_they_matched(kitchen):
         "SKUs": ("SKU", "exact"),
         "dedicated": ("Picking Dedicated Location", "partial"),
     }
+
+
+def test_of_two_equal_pages_the_better_linked_comes_first(open_wiki):
+    fans = {f"fan{number}.md": "[](b.md)" for number in range(3)}
+    wiki = open_wiki({"a.md": "Some saffron.", "b.md": "Some saffron."} | fans)
+    assert paths(wiki.search("saffron"))[:2] == ["b.md", "a.md"]
+    assert paths(wiki.search("saffron", use_graph=False)) == ["a.md", "b.md"]
+
+
+def test_words_side_by_side_beat_the_same_words_apart(open_wiki):
+    wiki = open_wiki({"a.md": "Cold rooms need storage.", "b.md": "Rooms need cold storage."})
+    assert paths(wiki.search("cold storage")) == ["b.md", "a.md"]
+
+
+def test_context_follows_a_link_in_the_best_passage(open_wiki):
+    """The page has so many stronger edges that ranking alone does not bring the target in."""
+    others = [f"other{number}.md" for number in range(15)]
+    page = f"---\nrelated: {others}\n---\n## Care\n\nClean the burner as [here](how.md).\n\n## More\n\n"
+    files = {"a.md": page + " ".join(f"[x]({path})" for path in others), "how.md": "Use a soft brush."}
+    wiki = open_wiki(files | dict.fromkeys(others, "Nothing."))
+    assert "how.md" not in paths(wiki.search("clean burner", limit=20))
+    assert ("how.md", "a.md") in [(each.path, each.via) for each in wiki.context("clean burner")]

@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 from pathlib import Path
 
 import pytest
@@ -202,3 +203,53 @@ def test_new_settings_take_effect(make_wiki):
     wiki = Wiki.open(root := make_wiki({"a.md": "#hot", "b.md": "x"}))
     write_files(root, {"graphwiki.toml": 'name = "Named"\ndialect = "obsidian"\nexclude = ["b.md"]'})
     assert (wiki.refresh().name, [each.tags for each in wiki.refresh().pages()]) == ("Named", [("hot",)])
+
+
+@pytest.mark.parametrize(("age_seconds", "word"), [(0, "lemon"), (10, "apple")])
+def test_a_stamp_is_trusted_only_if_the_file_was_two_seconds_old(make_wiki, monkeypatch, age_seconds, word):
+    """As on a file system with a coarse clock, where a second edit leaves the stamp as it was."""
+    then = time.time_ns() - age_seconds * 10**9
+    monkeypatch.setattr(scanner, "stamp_of", lambda status: (5, then, then))
+    wiki = Wiki.open(root := make_wiki({"a.md": "apple"}))
+    write_files(root, {"a.md": "lemon"})
+    assert wiki.refresh().pages()[0].summary == word
+
+
+def test_a_page_becomes_an_index_when_the_pages_that_it_lists_appear(make_wiki):
+    listed = ["out.md", *(f"d/p{number}.md" for number in range(4))]
+    root = make_wiki({"d/list.md": "".join(f"- [x](/{path})\n" for path in listed), "out.md": ""})
+    wiki = Wiki.open(root)
+    assert wiki.graph["d/list.md"]["out.md"]["weight"] == 1
+    write_files(root, dict.fromkeys(listed, ""))
+    assert wiki.refresh().graph["d/list.md"]["out.md"]["weight"] == 0.1
+
+
+def test_a_folder_ranks_the_same_whatever_its_history(tmp_path, monkeypatch):
+    rng = random.Random(1)
+    words = [f"w{number}x" for number in range(300)]
+
+    def text(length):
+        return " ".join(rng.choices(words, [1 / (rank + 3) for rank in range(300)], k=length))
+
+    def some_page():
+        parts = (
+            f"## {text(2)}\n\n{text(rng.choice([10, 40, 400]))} [{text(1)}](p{rng.randrange(150)}.md)"
+            for _ in range(rng.randint(1, 4))
+        )
+        return f"---\ntitle: {text(2)}\nstatus: {text(1)}\n---\n" + "\n\n".join(parts)
+
+    monkeypatch.setattr(indexing, "_is_better_rebuilt", lambda index, changes: False)
+    root = write_files(tmp_path / "wiki", {f"p{number}.md": some_page() for number in range(150)})
+    wiki = Wiki.open(root)
+    wiki.prepare()
+    for _ in range(25):
+        touched = [root / f"p{rng.randrange(170)}.md" for _ in range(4)]
+        for file in touched:
+            file.unlink(missing_ok=True) if rng.random() < 0.3 else file.write_text(some_page(), "utf-8")
+        wiki = wiki.refresh(touched)
+    monkeypatch.setenv("GRAPHWIKI_CACHE_DIR", str(tmp_path / "fresh"))
+    fresh = Wiki.open(root)
+    for query in [text(rng.randint(1, 5)) for _ in range(100)]:
+        ours, theirs = wiki.search(query), fresh.search(query)
+        assert paths(ours) == paths(theirs)
+        assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in theirs], abs=0.011)

@@ -18,7 +18,7 @@ from graphwiki.model import is_housekeeping
 from graphwiki.results import PageInfo, Rows
 from graphwiki.sealed import Sealed
 
-_BETWEENNESS_EDGE_VISITS = 1_000_000
+_BETWEENNESS_EDGE_VISITS = 600_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,7 @@ class _Edges(NamedTuple):
     sources: "array[int]"
     targets: "array[int]"
     weights: "array[float]"
+    kinds: list[tuple[str, ...]]
     are_links: bytearray
     incoming: list[float]
 
@@ -71,8 +72,8 @@ class Connectivity:
     @cached_property
     def _edges(self) -> _Edges:
         numbers = {path: number for number, path in enumerate(self._paths)}
-        sources, targets, weights, are_links, incoming = edges = _Edges(
-            array("I"), array("I"), array("d"), bytearray(), [0.0] * len(numbers)
+        sources, targets, weights, all_kinds, are_links, incoming = edges = _Edges(
+            array("I"), array("I"), array("d"), [], bytearray(), [0.0] * len(numbers)
         )
         with paused_collector():
             for source, (_, leaving) in enumerate(self._graph.all_page_edges()):
@@ -83,6 +84,7 @@ class Connectivity:
                             sources.append(source)
                             targets.append(target)
                             weights.append(weight)
+                            all_kinds.append(kinds)
                             are_links.append(is_link)
         return edges
 
@@ -243,16 +245,10 @@ class Connectivity:
             for path, wiring in self._corpus.wirings.items()
         }
 
-    def edge_kinds(self) -> dict[str, dict[str, tuple[str, ...]]]:
-        """For each page, the kinds of each edge that leaves it, but for mentions of generic names."""
-        return {
-            path: {
-                other: kinds
-                for other, (kinds, _, uses) in leaving.items()
-                if uses <= GENERIC_NAME_USES or len(kinds) > 1
-            }
-            for path, leaving in self._graph.all_page_edges()
-        }
+    def edges(self) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+        """Each edge between pages, but for mentions of generic names: source, target and kinds."""
+        sources, targets = (map(self._paths.__getitem__, ends) for ends in self._edges[:2])
+        return zip(sources, targets, self._edges.kinds, strict=True)
 
     def strongest_edges(self, paths: list[str], per_page: int) -> list[tuple[str, str, str]]:
         """Each page's heaviest edges to others of `paths`: source, target and kind."""

@@ -19,8 +19,11 @@ class Edge(NamedTuple):
     uses: int = 0
     """For a mention, how many pages use the name."""
 
-    def attributes(self) -> dict[str, Any]:
-        return {"kind": self.kinds[0], "kinds": self.kinds, "weight": self.weight}
+
+@lru_cache(maxsize=8_192)
+def attributes(edge: Edge) -> dict[str, Any]:
+    """As networkx is given them. It makes a copy for each edge."""
+    return {"kind": edge.kinds[0], "kinds": edge.kinds, "weight": edge.weight}
 
 
 def plain_edge(*kinds: str) -> Edge:

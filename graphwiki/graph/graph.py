@@ -1,6 +1,5 @@
 """`Graph`: the edges of one snapshot, and networkx graphs of any part of them."""
 
-import heapq
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from graphwiki.graph.edges import (
     GENERIC_NAME_USES,
     INDEX_PAGE_FACTOR,
     Edge,
+    attributes,
     mention_weight,
     page_edge,
     plain_edge,
@@ -55,27 +55,35 @@ class Graph:
         self.mention_tables = mention_tables
         self.degrees = degree_tables.degrees
 
-    def around(self, nodes: Iterable[str], most: int | None = None) -> "nx.DiGraph[str]":
+    def around(self, nodes: Collection[str], most: int | None = None) -> "nx.DiGraph[str]":
         """The nodes with the edges that leave and reach them, or only the `most` heaviest of each."""
         graph = new_graph()
+        graph.add_nodes_from(nodes)
+        edges = []
         for node in nodes:
-            graph.add_node(node)
-            leaving, reaching = self.edges_from(node), self.edges_to(node, most and most * _INCOMING_WEIGHED)
-            if most:
-                leaving = _heaviest(
-                    {other: edge for other, edge in leaving.items() if other in self.degrees}, most
-                )
-                reaching = _heaviest(reaching, most)
-            graph.add_edges_from((node, other, edge.attributes()) for other, edge in leaving.items())
-            graph.add_edges_from((other, node, edge.attributes()) for other, edge in reaching.items())
+            if most is None:
+                leaving, reaching = self.edges_from(node), self.edges_to(node)
+            else:
+                leaving = _heaviest(self._edges_to_pages(node), most)
+                reaching = _heaviest(self.edges_to(node, most * _INCOMING_WEIGHED), most)
+            edges += [(node, other, attributes(edge)) for other, edge in leaving.items()]
+            edges += [(other, node, attributes(edge)) for other, edge in reaching.items()]
+        graph.add_edges_from(edges)
         return graph
+
+    def _edges_to_pages(self, node: str) -> dict[str, Edge]:
+        edges = self.edges_from(node)
+        for other in [other for other in edges if other.startswith(("tag:", "term:"))]:
+            if other not in self.degrees:
+                del edges[other]
+        return edges
 
     def among(self, nodes: Collection[str]) -> "nx.DiGraph[str]":
         """The nodes with the edges between them."""
         graph = new_graph()
         graph.add_nodes_from(nodes)
         graph.add_edges_from(
-            (node, other, edge.attributes())
+            (node, other, attributes(edge))
             for node in nodes
             for other, edge in self.edges_from(node).items()
             if other in nodes
@@ -205,4 +213,7 @@ def new_graph(**attributes: Any) -> "nx.DiGraph[str]":
 def _heaviest(edges: dict[str, Edge], most: int) -> dict[str, Edge]:
     if len(edges) <= most:
         return edges
-    return dict(heapq.nsmallest(most, edges.items(), key=lambda item: (-item[1].weight, item[0])))
+    return {
+        other: edges[other]
+        for _, other in sorted([(-edge.weight, other) for other, edge in edges.items()])[:most]
+    }

@@ -13,6 +13,7 @@ from graphwiki.text import UNSPACED, is_abbreviation
 _ASCII_BREAKS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_+#" else 32 for byte in range(256)
 ).lower()
+_ALL_BUT_CAPITALS = bytes(byte if 65 <= byte <= 90 else 32 for byte in range(256))
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][ \x80-\xff]*")
 _OTHER_BREAKS = re.compile("[\u00a0-\u00bf\u2000-\u2bff\u3000-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20]")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
@@ -45,6 +46,10 @@ def _words(spaced: bytes) -> list[bytes]:
     return spaced.translate(_ASCII_BREAKS).split(b" ")
 
 
+def _capitals(spaced: bytes) -> set[bytes]:
+    return set(spaced.translate(_ALL_BUT_CAPITALS).split())
+
+
 def _forms(name: str) -> list[list[bytes]]:
     """A name's words, then those of its plural if it has one."""
     words = _spaced(name).translate(_ASCII_BREAKS).strip().split(b" ")
@@ -73,7 +78,10 @@ class NameFinder:
         self._by_word: dict[bytes, list[str]] = {}
         self._by_opening: dict[tuple[bytes, bytes], dict[bytes | None, Any]] = {}
         """A tree of the longer names, word by word from their first two. Under None are those that end."""
-        self._need_a_second_look = {name for name in names if is_abbreviation(name) or not name[0].isalnum()}
+        self._capitals = {
+            name: _capitals(_spaced(name)) for name in names if is_abbreviation(name) or not name[0].isalnum()
+        }
+        """For each name that its words do not tell apart, those of them that must be in capitals."""
         forms = [(name, _forms(name)) for name in names]
         for name, own in forms:
             for words in own[:1]:
@@ -101,17 +109,20 @@ class NameFinder:
         """Each name in the prose, with how many lines that are not empty come before it."""
         prose = prose.replace("\n\n", " \n")
         spaced = _spaced(prose)
-        words = _words(spaced)
         found: dict[str, int] = {}
+        words = _words(spaced)
+        places = self._first_places(words)
         number = offset = line = 0
-        for start, names in sorted(self._first_places(words.copy()).items()):
-            end = offset + sum(map(len, words[number:start])) + start - number
+        for start in sorted(places):
+            end = offset + len(b"".join(words[number:start])) + start - number
             number, offset, line = start, end, line + spaced.count(b"\n", offset, end)
-            for name in names:
+            for name in places[start]:
                 found.setdefault(name, line)
         # The words have neither the capitals of "CAN" nor the dot of ".NET".
-        for name in self._need_a_second_look.intersection(found):
-            if (position := position_of(name, prose)) < 0:
+        doubtful = self._capitals.keys() & found
+        capitals = _capitals(spaced) if doubtful else set()
+        for name in doubtful:
+            if not self._capitals[name] <= capitals or (position := position_of(name, prose)) < 0:
                 del found[name]
             else:
                 found[name] = prose.count("\n", 0, position)
@@ -119,13 +130,15 @@ class NameFinder:
 
     def _first_places(self, words: list[bytes]) -> dict[int, list[str]]:
         """By the number of the word at which they start. This sees every word of a wiki, hence few loops."""
-        starts = list(compress(count(), map(self._by_opening.__contains__, pairwise(words))))
-        words.append(b"\n")  # which no name has, so that a walk stops at the text's end
-        places, seen, end = {}, set(), 0
+        openings, singles = self._by_opening, self._by_word
+        starts = list(compress(count(), map(openings.__contains__, pairwise(words))))
+        words = [*words, b"\n"]  # which no name has, so that a walk stops at the text's end
+        longer: dict[int, tuple[int, list[str]]] = {}
+        end = 0
         for start in starts:
             if start >= end:
                 position, longest = start + 2, None
-                node: Any = self._by_opening[words[start], words[start + 1]]
+                node: Any = openings[words[start], words[start + 1]]
                 while node:
                     if None in node:
                         longest, end = node[None], position
@@ -133,12 +146,13 @@ class NameFinder:
                     position += 1
                 if longest:
                     words[start:end] = [b""] * (end - start)
-                    if id(longest) not in seen:
-                        seen.add(id(longest))
-                        places[start] = longest
-        singles = list(compress(count(), map(self._by_word.__contains__, words)))[::-1]
-        first_places = dict(zip(map(words.__getitem__, singles), singles, strict=True))
-        return places | {start: self._by_word[word] for word, start in first_places.items()}
+                    longer.setdefault(id(longest), (start, longest))
+        places = dict(longer.values())
+        # Each of the one-word names is looked for only from where the one before it was found.
+        start = 0
+        for word in dict.fromkeys(filter(singles.__contains__, words)):
+            places[start := words.index(word, start)] = singles[word]
+        return places
 
 
 def position_of(name: str, text: str) -> int:

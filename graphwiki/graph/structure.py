@@ -67,7 +67,7 @@ def betweenness(neighbours: Sequence[Sequence[int]], edge_visits: int) -> dict[i
     Routes are followed from a fixed sample of the nodes, as large as so many visits of an edge allow.
     """
     nodes = [node for node, others in enumerate(neighbours) if others]
-    count = min(len(nodes), max(8, edge_visits // (sum(map(len, neighbours)) + 1)))
+    count = min(len(nodes), max(6, edge_visits // (sum(map(len, neighbours)) + 1)))
     scores = [0.0] * len(neighbours)
     for source in random.Random(_SEED).sample(nodes, count):
         layers, seen = [{source: 1.0}], {source}

@@ -5,7 +5,7 @@ from typing import Any
 
 import networkx as nx
 
-from graphwiki.graph.edges import Edge, plain_edge
+from graphwiki.graph.edges import Edge, attributes, plain_edge
 from graphwiki.graph.graph import Graph
 from graphwiki.links.anchors import AnchorFinder
 from graphwiki.model import Heading, LinkStyle, Page, is_housekeeping
@@ -30,8 +30,8 @@ def frozen_graph(graph: Graph) -> "nx.DiGraph[str]":
     whole: Any = nx.DiGraph()
     whole.node_attr_dict_factory = whole.edge_attr_dict_factory = _Attributes
     _fill(whole, graph, with_headings=True)
-    for *_, attributes in (*whole.nodes.data(), *whole.edges.data()):
-        attributes.__class__ = _SealedAttributes
+    for *_, own in (*whole.nodes.data(), *whole.edges.data()):
+        own.__class__ = _SealedAttributes
     whole.graph = _SealedAttributes(name=graph.corpus.settings.name)
     frozen: nx.DiGraph[str] = nx.freeze(whole)
     return frozen
@@ -63,7 +63,7 @@ def _page_attributes(page: Page) -> dict[str, str]:
 
 
 def _add_edges(whole: "nx.DiGraph[str]", edges: Iterable[tuple[str, str, Edge]]) -> None:
-    whole.add_edges_from((source, target, edge.attributes()) for source, target, edge in edges)
+    whole.add_edges_from((source, target, attributes(edge)) for source, target, edge in edges)
 
 
 def _add_headings(whole: "nx.DiGraph[str]", graph: Graph) -> None:

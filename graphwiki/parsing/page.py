@@ -33,7 +33,8 @@ from graphwiki.text import clipped, composed, one_line
 
 _SUMMARY_CHARS = 200
 _PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
-_SPACES_IN_SYNTAX = r"^[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++"
+_SPACES_IN_SYNTAX = r"^(?=[^\n\xa0]{0,80}+\xa0)[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++"
+_SPACE_AFTER_A_MARK = re.compile(r"\xa0(?<![^\s#*+.:-]\xa0)")
 _LINE_OF_LINKS = re.compile(r"[^\w\[]*+(?:\d++\.[^\w\[]*+)?\[|\s*+<Link")
 
 
@@ -117,7 +118,7 @@ def _with_plain_spaces(text: str) -> str:
     """Text pasted from a browser has no-break spaces, which stop a bullet, a heading or a key being one."""
     return (
         rewrite(text, _SPACES_IN_SYNTAX, lambda syntax: syntax[0].replace("\xa0", " "))
-        if "\xa0" in text
+        if "\xa0" in text and _SPACE_AFTER_A_MARK.search(text)
         else text
     )
 

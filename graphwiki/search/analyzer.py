@@ -8,6 +8,7 @@ single characters of unspaced scripts.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
@@ -24,6 +25,7 @@ _WORD = rf"{_LETTER}++(?:(?=[+#])(?<![A-Za-z]{{4}})(?<=[A-Za-z])(?:\+\+|#)(?![A-
 _PIECE = re.compile(rf"([{UNSPACED}]++)|(?:{_WORD}(?:[./\\-]|_++|::))*{_WORD}")
 _JOINER = re.compile(r"[./\\_:-]+")
 _JOINERS = "./\\_:-"
+_JOINER_BYTES = _JOINERS.encode()
 _BREAKS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in _JOINERS + "+#" else 32 for byte in range(256)
 )
@@ -80,12 +82,18 @@ def _unspaced(run: str) -> Piece:
 
 def _spaced(written: str) -> Piece:
     lower = _lower(written)
-    words = [word[:_LONGEST_TERM] for word in _JOINER.split(lower)]
+    words = _JOINER.split(lower)
+    if len(lower) > _LONGEST_TERM:
+        words = [word[:_LONGEST_TERM] for word in words]
     parts = []
     if lower[1:] != written[1:]:
-        for camel in _CAMEL_WORD.findall(written[: 2 * _LONGEST_TERM]):
-            parts += " ".join(_CAMEL_PART.findall(camel)).lower().split()
+        parts = [part for word in _JOINER.split(written[: 2 * _LONGEST_TERM]) for part in _camel_parts(word)]
     return Piece(written, words, _wholes(lower) if len(words) > 1 else [], parts)
+
+
+@lru_cache(maxsize=20_000)
+def _camel_parts(word: str) -> list[str]:
+    return " ".join(_CAMEL_PART.findall(" ".join(_CAMEL_WORD.findall(word)))).lower().split()
 
 
 def _wholes(compound: str) -> list[str]:
@@ -103,7 +111,7 @@ def _wholes(compound: str) -> list[str]:
 
 
 def _spaced_out(terms: Iterable[str]) -> str:
-    return "".join([f"{term} " for term in terms if term])
+    return text + " " if (text := " ".join(filter(None, terms))) else ""
 
 
 class _Stems(dict[str, str]):
@@ -127,7 +135,7 @@ class _Memory(dict[bytes, str]):
         text, stem = chunk.decode(), self.stems.__getitem__
         if chunk.isalnum() and (chunk.islower() or chunk.istitle() or chunk.isdigit()):
             terms = stem(text[:_LONGEST_TERM].lower()) + " "
-        elif (bare := chunk.rstrip(b".:")) != chunk:
+        elif (bare := chunk.strip(_JOINER_BYTES)) != chunk:
             terms = self[bare]
         else:
             words, extras = [], []

@@ -155,7 +155,9 @@ class Matcher:
                 table.words((label,), "label"), sum(by_weight.get(term, 0.0) for term in set(run)) / total
             )
             for run in runs(self._query.sequence, _LONGEST_TITLE)
-            if total and table.may_have(label := f"title:{' '.join(run)}", "label")
+            if total
+            and any(term in by_weight for term in run)
+            and table.may_have(label := f"title:{' '.join(run)}", "label")
         ]
         hits = self._top_pages(Query.disjunction_max_query(titles), limit) if titles else []
         return {path: share for share, path in hits}

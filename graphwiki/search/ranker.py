@@ -1,9 +1,11 @@
 """Ordering pages: by the query as a name, by its words, and by the graph."""
 
 import math
+import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -24,6 +26,12 @@ _PAGES_WORTH_A_THREAD = 2_000
 _FEWEST_CANDIDATES = 60
 _CANDIDATES_PER_HIT = 4
 _NEIGHBOURS_PER_SEED = 12
+
+
+@cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    """By process, since a forked one has none of its parent's threads."""
+    return ThreadPoolExecutor(thread_name_prefix="search")
 
 
 @dataclass(slots=True)
@@ -53,18 +61,17 @@ class Ranker:
 
     def rank(self, limit: int, meaning: Closeness, *, use_graph: bool) -> list[Ranked]:
         depth = max(_FEWEST_CANDIDATES, _CANDIDATES_PER_HIT * limit)
-        with ThreadPoolExecutor(1) as beside:
-            # tantivy lets go of the interpreter, so in a large wiki both indexes are searched at once.
-            is_large = len(self._graph.corpus.pages) > _PAGES_WORTH_A_THREAD
-            windows = beside.submit(self._matcher.windows, depth) if is_large else None
-            named, pages = self._matcher.named_pages(depth), self._matcher.pages(depth)
-            titles = self._matcher.titles_in_query(depth)
-            self._score_words(
-                depth,
-                windows.result() if windows else self._matcher.windows(depth),
-                pages,
-                {path: score for path, (_, score) in named.items()},
-            )
+        # tantivy lets go of the interpreter, so in a large wiki both indexes are searched at once.
+        is_large = len(self._graph.corpus.pages) > _PAGES_WORTH_A_THREAD
+        windows = _threads(os.getpid()).submit(self._matcher.windows, depth) if is_large else None
+        named, pages = self._matcher.named_pages(depth), self._matcher.pages(depth)
+        titles = self._matcher.titles_in_query(depth)
+        self._score_words(
+            depth,
+            windows.result() if windows else self._matcher.windows(depth),
+            pages,
+            {path: score for path, (_, score) in named.items()},
+        )
         for path, share in titles.items():
             if ranked := self._found.get(path):
                 ranked.relevance += weights.NAMED_IN_QUERY * share

@@ -26,7 +26,9 @@ def updated_vocabulary(
                 by_length[len(word)][side].add(word)
     texts = {}
     for length, (new, gone) in by_length.items():
-        words = sorted({*(old.get(str(length)) or "").split(), *new} - gone)
+        # Sorting a list that is nearly in order takes next to no time.
+        words = list(dict.fromkeys(sorted([*(old.get(str(length)) or "").split(), *new])))
+        words = [word for word in words if word not in gone] if gone else words
         texts[str(length)] = "\n".join(["", *words, ""]) if words else None
     return old.updated(texts, shelf)
 

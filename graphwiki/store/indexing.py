@@ -116,7 +116,7 @@ def _updated(
     mentions = MentionUpdate(old.mentions if old else MentionTables(), changes, shelf)
     to_index = changes.after.keys() | changes.retitled
     to_search = (
-        mentions.pages_with_lost_names() | _pages_saying(mentions.new_names, old.index, analyzer)
+        mentions.pages_with_lost_names() | _pages_saying(mentions.new_names, old.index, old_corpus, analyzer)
         if old
         else set()
     )
@@ -160,9 +160,15 @@ def _words_of(corpus: Corpus, paths: Iterable[str]) -> set[str]:
     return {word for path in paths for word in task([_job(corpus, path, True)])[1]}
 
 
-def _pages_saying(names: list[str], index: SearchIndex, analyzer: Analyzer) -> set[str]:
+def _pages_saying(names: list[str], index: SearchIndex, corpus: Corpus, analyzer: Analyzer) -> set[str]:
     """The pages that may mention these titles, aliases or terms."""
     if len(names) > _MOST_NAME_LOOKUPS:
         return set(index.tables.indexed)
     phrases = {tuple(analyzer.phrase(name + plural).split()) for name in names for plural in ("", "s")} - {()}
-    return index.pages_with(phrases) if phrases else set()
+    paths, finder = index.pages_with(phrases) if phrases else set(), NameFinder(names)
+    # The index has only stems, so most of these may have other words. Many are better left to the workers.
+    return (
+        paths
+        if len(paths) > _MOST_NAME_LOOKUPS
+        else {path for path in paths if finder.in_passages(corpus.passages[path])}
+    )

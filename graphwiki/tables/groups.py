@@ -36,7 +36,9 @@ class Regrouping:
 
     def members(self, groups: Groups, label: str) -> tuple[str, ...]:
         """A label's members after the changes."""
-        kept: Iterable[str] = groups.get(label) or ()
+        kept: Iterable[str] | None = groups.get(label)
+        if not kept:
+            return tuple(sorted(self._joined.get(label, ())))
         if label in self._left:
             left = set(self._left[label])
             kept = (member for member in kept if member not in left)

@@ -15,6 +15,7 @@ Value = TypeVar("Value")
 
 _PACK_BYTES = 3_000_000
 _COST_OF_A_KEY = 300
+_TINY_VALUE_BYTES = 100
 _decoder = cache(msgpack.Decoder)
 
 
@@ -57,12 +58,17 @@ class Table(Generic[Value]):
     def get(self, key: str) -> Value | None:
         if not self.packs:
             return None
-        known = self.packs[bisect_right(self._first_keys, key, 1) - 1].decoded
-        value: Value | None = known.get(key)
-        if value is None and (encoded := self.encoded(key)) is not None:
+        pack = self.packs[bisect_right(self._first_keys, key, 1) - 1]
+        value: Value | None = pack.decoded.get(key)
+        if value is not None or len(pack.decoded) == pack.info.count:
+            return value
+        if self._remembers and pack.info.values_end < _TINY_VALUE_BYTES * pack.info.count:
+            self._values_of(pack)  # reading them all costs no more than reading one in twenty
+            return pack.decoded.get(key)
+        if (encoded := self.encoded(key)) is not None:
             value = decode(_decoder(self._kind), encoded)
             if self._remembers:
-                known[key] = value
+                pack.decoded[key] = value
         return value
 
     def __getitem__(self, key: str) -> Value:
@@ -111,7 +117,8 @@ class Table(Generic[Value]):
         """With these values, less the keys that have None."""
         writer, encode = TableWriter(self, shelf), msgpack.Encoder().encode
         for key in sorted(changes):
-            writer.put(key, None if (value := changes[key]) is None else encode(value))
+            value = changes[key]
+            writer.put(key, None if value is None else encode(value))
         return writer.finish()
 
 

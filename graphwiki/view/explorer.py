@@ -1,12 +1,13 @@
 """The explorer: one HTML file that holds its script, its style, the drawing library and the wiki's graph."""
 
-import json
 from base64 import b64encode
 from hashlib import sha256
 from html import escape
 from importlib import metadata, resources
 from pathlib import Path
 from string import Template
+
+import msgspec
 
 from graphwiki.errors import BadRequestError
 from graphwiki.view.payload import payload
@@ -26,7 +27,7 @@ def explorer_page(wiki: Wiki, around: str | None = None) -> str:
     """
     library = _drawing_library()
     script, style = "\n".join(map(_own_file, _SCRIPTS)), _own_file("explorer.css")
-    data = json.dumps(payload(wiki, around), ensure_ascii=False, separators=(",", ":"))
+    data = msgspec.json.encode(payload(wiki, around)).decode()
     return Template(_own_file("explorer.html")).substitute(
         name=escape(wiki.name),
         policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; "

@@ -3,14 +3,12 @@
 from collections import defaultdict
 from typing import Any
 
-from graphwiki.text import clipped
 from graphwiki.view.palette import GREY, PALETTE, RED, TOP_SECTION
 from graphwiki.wiki import Wiki
 
 MOST_PAGES_DRAWN = 2_000
 """A wiki with more opens on its clusters."""
 _RULES = ("broken-link", "broken-anchor", "orphan", "index-only")
-_SUMMARY_CHARS = 300
 
 
 def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
@@ -23,8 +21,10 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
     findings = defaultdict(list)
     for finding in wiki.lint(_RULES):
         findings[finding.path].append((finding.rule, finding.line, finding.message))
-    headings, edges = shape.headings(), shape.edge_kinds()
     index_pages, centrality, cluster_of = shape.index_pages, shape.centrality, shape.cluster_of
+    headings, edges = shape.headings(), defaultdict(list)
+    for source, target, kinds in shape.edges():
+        edges[source].append((places[target], kinds, source in index_pages))
     return {
         "around": places.get(centre or ""),
         "mostPagesDrawn": MOST_PAGES_DRAWN,
@@ -37,17 +37,13 @@ def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
             {
                 "path": page.path,
                 "title": page.title + "".join(f" ({mark})" for mark in page.marks),
-                "summary": clipped(page.summary, _SUMMARY_CHARS),
+                "summary": page.summary,
                 "section": shape.section_of(page.path) or TOP_SECTION,
                 "cluster": clusters.get(cluster_of.get(page.path, "")),
                 "tags": page.tags,
                 "centrality": centrality.get(page.path, 0),
                 "headings": headings[page.path],
-                "edges": [
-                    (places[path], kinds, page.path in index_pages)
-                    for path, kinds in edges.get(page.path, {}).items()
-                    if path in places
-                ],
+                "edges": edges.get(page.path, ()),
                 "findings": findings.get(page.path, ()),
             }
             for page in pages
