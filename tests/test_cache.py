@@ -149,7 +149,8 @@ def test_the_cache_does_not_grow_with_edits(make_wiki, cache):
         write_files(root, {"log.md": f"mark{number}x " + "ordinary words " * 2_000})
         wiki = wiki.refresh(["log.md"])
         assert wiki.search(f"mark{number}x")[0].path == "log.md"
-        gc.collect(1)  # Windows keeps an index for as long as an old snapshot maps it
+        if os.name == "nt":  # which keeps an index for as long as an old snapshot maps it
+            gc.collect()
         sizes.append(sum(file.stat().st_size for file in cache.rglob("*") if file.is_file()))
     assert max(sizes[30:]) < 1.2 * max(sizes[:30])
     assert '"mark1x"' in wiki.search("mark1x").notes[0]
