@@ -221,6 +221,7 @@ class Page(Record, frozen=True):
     is_unpublished: bool
     """Its site leaves it out, as a draft or by a rule."""
     is_link_list: bool
+    has_includes: bool
     terms: tuple[Term, ...]
     problems: tuple[Problem, ...]
     """What is wrong with its frontmatter."""

@@ -11,6 +11,7 @@ from graphwiki.corpus.links import resolve_outlinks
 from graphwiki.corpus.outline import Outline
 from graphwiki.corpus.tables import LinkTables, PageLink, PageTables, Trait
 from graphwiki.dialects.site import Site
+from graphwiki.links.anchors import AnchorFinder
 from graphwiki.links.directory import Directory
 from graphwiki.links.resolver import Resolver
 from graphwiki.links.urls import Urls
@@ -94,6 +95,9 @@ class Corpus:
                     depths[link.path] = depths[source] + 1
                     queue.append(link.path)
         return depths
+
+    def anchor_finder(self) -> AnchorFinder:
+        return AnchorFinder(self.wirings, self._having("including"), self.site, self.resolver)
 
     # Glossary terms
 

@@ -35,6 +35,8 @@ def labels_of(path: str, record: FileRecord | None, page: Page | None, site: Sit
         yield from (f"term:{key}" for term in page.terms for key in term_keys(term))
         if page.terms:
             yield "is:terms"
+        if page.has_includes:
+            yield "is:including"
         if page.misread:
             yield "is:misread"
         if is_entry_page(path) or is_navigation(path) or is_entry_page(site.in_content(path) or ""):

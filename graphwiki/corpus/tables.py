@@ -10,7 +10,7 @@ from graphwiki.tables.bundle import Bundle
 from graphwiki.tables.groups import Groups, no_groups
 from graphwiki.tables.table import Table
 
-Trait = Literal["unreadable", "locked", "withheld", "misread", "terms", "entry"]
+Trait = Literal["unreadable", "locked", "withheld", "misread", "terms", "entry", "including"]
 """Something that few pages have, so that they are listed under the label `is:TRAIT`."""
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 from graphwiki.graph.edges import GENERIC_NAME_USES
@@ -100,7 +100,11 @@ class Connectivity:
 
     @cached_property
     def _are_walkable(self) -> list[bool]:
-        return list(map(self._graph.is_walkable, self._paths))
+        return [
+            self._graph.is_walkable(page)
+            for page in self._corpus.pages.values()
+            if not is_housekeeping(page.path)
+        ]
 
     def _neighbours(self, pairs: Iterable[tuple[int, int]]) -> list[set[int]]:
         """Sets of numbers iterate alike in every process, so results repeat."""
@@ -118,16 +122,25 @@ class Connectivity:
 
     @property
     def central(self) -> Rows[CentralPage]:
-        return Rows(self._central)
+        return self.most_central(None)
 
-    @cached_property
-    def _central(self) -> list[CentralPage]:
-        pages, degrees = dict(self._corpus.pages.items()), dict(self._graph.degrees.items())
-        return [
-            CentralPage(path, pages[path].title, pages[path].summary, score, degrees[path].backlinks)
+    def most_central(self, limit: int | None) -> Rows[CentralPage]:
+        corpus = self._corpus
+        scored = (
+            (path, score)
             for path, score in self.centrality.items()
-            if score and path not in self._corpus.index_pages
-        ]
+            if score and path not in corpus.index_pages
+        )
+        return Rows(
+            CentralPage(
+                path,
+                (page := corpus.pages[path]).title,
+                page.summary,
+                score,
+                self._graph.degrees[path].backlinks,
+            )
+            for path, score in islice(scored, limit)
+        )
 
     @property
     def clusters(self) -> Rows[Group]:

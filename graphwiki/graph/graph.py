@@ -17,7 +17,7 @@ from graphwiki.graph.edges import (
     plain_edge,
 )
 from graphwiki.graph.mentions import Meaning, MentionTables, names_for
-from graphwiki.model import Record, is_housekeeping
+from graphwiki.model import Page, Record, is_housekeeping
 from graphwiki.tables.bundle import Bundle
 from graphwiki.tables.packs import Shelf
 from graphwiki.tables.table import Table
@@ -160,23 +160,17 @@ class Graph:
 
     def all_page_edges(self) -> Iterator[tuple[str, dict[str, Edge]]]:
         """`page_edges` for every page but logs and lint reports, far quicker than asking for each."""
-        outlinks, mentions = (
-            dict(self.corpus.link_tables.outlinks.items()),
-            dict(self.mention_tables.mentions.items()),
-        )
-        for path in self.corpus.pages:
+        outlinks = self.corpus.link_tables.outlinks.values_for(self.corpus.pages)
+        mentions = self.mention_tables.mentions.values_for(self.corpus.pages)
+        for path, links, names in zip(self.corpus.pages, outlinks, mentions, strict=True):
             if not is_housekeeping(path):
-                yield path, self.page_edges(path, outlinks.get(path, ()), mentions.get(path, ()))
+                yield path, self.page_edges(path, links or (), names or ())
 
-    def is_walkable(self, path: str) -> bool:
+    def is_walkable(self, page: Page | None) -> bool:
         """Whether a chain may pass through. An index or a glossary is two hops from everything."""
-        page = self.corpus.pages.get(path)
-        return bool(
-            page
-            and len(page.terms) <= 1
-            and not is_housekeeping(path)
-            and path not in self.corpus.index_pages
-        )
+        if page is None or len(page.terms) > 1:
+            return False
+        return not is_housekeeping(page.path) and page.path not in self.corpus.index_pages
 
     def updated_degrees(self, paths: Iterable[str], shelf: Shelf) -> DegreeTables:
         """The table with these pages' degrees worked out again."""

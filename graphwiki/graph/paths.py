@@ -46,11 +46,16 @@ class _Corridor:
 
     def layers(self) -> list[list[str]]:
         """Found from both ends at once."""
+        graph = self._graph
         sides = [[{end}] for end in self._ends]
         seen = [set(self._ends), set(self._ends)]
         for _ in range(_MOST_HOPS):
             side = min((0, 1), key=lambda side: (len(sides[side]) > 1, len(sides[side][-1])))
-            reached = set(filter(self._graph.is_walkable, self._around(sides[side][-1]) - seen[side]))
+            reached = {
+                node
+                for node in self._around(sides[side][-1]) - seen[side]
+                if graph.is_walkable(graph.corpus.pages.get(node))
+            }
             if not reached:
                 return []
             sides[side].append(reached)

@@ -7,7 +7,6 @@ import networkx as nx
 
 from graphwiki.graph.edges import Edge, attributes, plain_edge
 from graphwiki.graph.graph import Graph
-from graphwiki.links.anchors import AnchorFinder
 from graphwiki.model import Heading, LinkStyle, Page, is_housekeeping
 from graphwiki.sealed import Sealed
 
@@ -69,7 +68,7 @@ def _add_edges(whole: "nx.DiGraph[str]", edges: Iterable[tuple[str, str, Edge]])
 def _add_headings(whole: "nx.DiGraph[str]", graph: Graph) -> None:
     corpus = graph.corpus
     wirings = dict(corpus.wirings.items())
-    anchors = AnchorFinder(wirings, corpus.site, corpus.resolver)
+    anchors = corpus.anchor_finder()
     sources = [path for path in wirings if not is_housekeeping(path)]
     nodes = {path: dict(_heading_nodes(path, wirings[path].headings)) for path in sources}
     for path, own in nodes.items():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -10,8 +10,10 @@ from graphwiki.dialects.dialect import Dialect
 from graphwiki.dialects.site import Site
 from graphwiki.links.resolver import Resolver
 from graphwiki.model import BY_NAME, Heading, Link, LinkStyle, Wiring, is_page_name
+from graphwiki.tables.table import Table
 from graphwiki.text import composed, folded, loose
 
+_PAGES_REMEMBERED = 2_000
 _TEMPLATED_FRAGMENT = re.compile(r"\{[{%]|\$\{|^[/!]")
 
 
@@ -54,10 +56,13 @@ class _PageAnchors:
 
 
 class AnchorFinder:
-    """Looks fragments up in the wiring of every page of a wiki."""
+    """Looks fragments up in the pages of a wiki, of which those in `including` paste in others."""
 
-    def __init__(self, wirings: Mapping[str, Wiring], site: Site, resolver: Resolver) -> None:
+    def __init__(
+        self, wirings: Table[Wiring], including: Sequence[str], site: Site, resolver: Resolver
+    ) -> None:
         self._wirings = wirings
+        self._including = including
         self._site = site
         self._resolver = resolver
         self._anchors: dict[str, _PageAnchors] = {}
@@ -65,6 +70,8 @@ class AnchorFinder:
 
     def _of(self, path: str) -> _PageAnchors:
         if path not in self._anchors:
+            if len(self._anchors) > _PAGES_REMEMBERED:
+                self._anchors.clear()
             self._anchors[path] = _PageAnchors(self._wirings[path], self._site.dialect_of(path))
         return self._anchors[path]
 
@@ -115,8 +122,8 @@ class AnchorFinder:
     def _parts(self) -> dict[str, list[str | None]]:
         parts: dict[str, list[str | None]] = defaultdict(list)
         include = LinkStyle.INCLUDE
-        for source, wiring in self._wirings.items():
-            for link in wiring.links:
+        for source in self._including:
+            for link in self._wirings[source].links:
                 if link.style is include:
                     path = self._resolver.resolve(source, link).path
                     if path in self._wirings:

@@ -1,11 +1,11 @@
 """Checking every link of a corpus, down to its anchor."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphwiki.corpus.corpus import Corpus
-from graphwiki.links.anchors import AnchorFinder
 from graphwiki.links.target import Target, Verdict
 from graphwiki.model import Link, LinkStyle, Wiring
 
@@ -29,11 +29,17 @@ class LinkCheck:
 
 
 def check_links(corpus: Corpus, sources: list[str]) -> LinkCheck:
-    wirings, resolve = dict(corpus.wirings.items()), corpus.resolver.resolve
-    check, anchors = LinkCheck(), AnchorFinder(wirings, corpus.site, corpus.resolver)
+    check, anchors, resolve, pages = (
+        LinkCheck(),
+        corpus.anchor_finder(),
+        corpus.resolver.resolve,
+        set(corpus.pages),
+    )
     broken, unchecked = Verdict.BROKEN, Verdict.UNCHECKED
-    for source in sources:
-        wiring = wirings[source]
+    is_whole = len(sources) == len(pages)
+    for source, wiring in (
+        corpus.wirings.items() if is_whole else ((path, corpus.wirings[path]) for path in sources)
+    ):
         check.unchecked += wiring.external_links
         for link in wiring.links:
             target = resolve(source, link)
@@ -42,7 +48,7 @@ def check_links(corpus: Corpus, sources: list[str]) -> LinkCheck:
             elif target.verdict is unchecked:
                 check.unchecked += 1
                 continue
-            elif "#" in link.target and target.path in wirings:
+            elif "#" in link.target and target.path in pages:
                 exists = anchors.exists(source, link, target.path)
                 if exists is None:
                     check.unchecked += 1
@@ -53,15 +59,15 @@ def check_links(corpus: Corpus, sources: list[str]) -> LinkCheck:
             if target.rivals or target.is_miscased:
                 check.doubtful.append(CheckedLink(source, link, target))
     if corpus.site.dialect.link_hooks:
-        _excuse_hooks(check, wirings)
+        _excuse_hooks(check, corpus.wirings.values())
     return check
 
 
-def _excuse_hooks(check: LinkCheck, wirings: dict[str, Wiring]) -> None:
+def _excuse_hooks(check: LinkCheck, wirings: Iterable[Wiring]) -> None:
     """A bare word that many pages give as a destination is the site's own convention, not a slip."""
     pages_using = Counter(
         word
-        for wiring in wirings.values()
+        for wiring in wirings
         for word in {
             link.target for link in wiring.links if link.style == LinkStyle.MARKDOWN and link.target.isalpha()
         }

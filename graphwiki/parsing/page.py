@@ -94,6 +94,7 @@ def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] 
         routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
         is_unpublished=site.leaves_out(path) or is_withheld(front, text, dialect),
         is_link_list=_is_link_list(stem, body, reader.links),
+        has_includes=any(link.style is LinkStyle.INCLUDE for link in reader.links),
         terms=tuple(terms),
         problems=front.problems,
         misread=_misread(source),

@@ -52,7 +52,7 @@ def overview(wiki: Wiki) -> str:
     info = wiki.info()
     central = [
         f"- {link(page.title, page.path, wiki.marks(page.path))}: {clipped(page.summary, 120)}"
-        for page in wiki.connectivity.central[:_CENTRAL_PAGES]
+        for page in wiki.connectivity.most_central(_CENTRAL_PAGES)
     ]
     paragraphs = [
         f"# {info.name}",
@@ -134,7 +134,10 @@ def info(wiki: Wiki) -> str:
         ),
         _listed(
             "Central pages",
-            (f"{each.path} ({counted(each.backlinks, 'backlink')})" for each in shape.central),
+            (
+                f"{each.path} ({counted(each.backlinks, 'backlink')})"
+                for each in shape.most_central(_ITEMS_SHOWN)
+            ),
             0,
         ),
         _listed(

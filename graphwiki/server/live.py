@@ -124,11 +124,12 @@ class LiveWiki:
             period = _RESCAN_WHILE_DEAF_SECONDS if self._watcher.is_deaf else _RESCAN_SECONDS
             if is_asked or now > scanned_at + period:
                 touched |= _EVERYTHING if self._failure or now > scanned_at + period else set()
+                needs_tidying = True
                 if self._update(number, touched, on_new_list):
-                    changed_at, needs_tidying = time.monotonic(), True
+                    changed_at = time.monotonic()
                 if "" in touched:
                     scanned_at = time.monotonic()
-            elif needs_tidying and now > changed_at + _QUIET_SECONDS:
+            elif needs_tidying and now > max(changed_at, scanned_at) + _QUIET_SECONDS:
                 needs_tidying = False
                 release_memory()
             elif self._wiki and now > changed_at + _RESCAN_SECONDS:

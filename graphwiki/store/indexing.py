@@ -130,7 +130,11 @@ def _updated(
     index, words = IndexUpdate(old.index if old else None, changes, shelf, work), set[str]()
     task = _Analyse(language, names)
     for results, new_words in run_on_pages(
-        "Indexing", task, sizes, lambda path: _job(corpus, path, path in to_index), progress
+        "Indexing",
+        task,
+        sizes,
+        lambda path: _job(corpus, changes.after.get(path) or corpus.pages[path], path in to_index),
+        progress,
     ):
         words.update(new_words)
         for path, entry, found in results:
@@ -145,8 +149,8 @@ def _updated(
     return Indexed(index.finish(words, old_words, analyzer), mention_tables, degrees)
 
 
-def _job(corpus: Corpus, path: str, is_to_index: bool) -> _Job:
-    page, passages = corpus.pages[path], corpus.passages.encoded(path) or b""
+def _job(corpus: Corpus, page: Page, is_to_index: bool) -> _Job:
+    path, passages = page.path, corpus.passages.encoded(page.path) or b""
     if not is_to_index:
         return _Job(page, passages, {}, "", None)
     properties = corpus.page_tables.properties.get(path) or {}
@@ -157,7 +161,7 @@ def _job(corpus: Corpus, path: str, is_to_index: bool) -> _Job:
 
 def _words_of(corpus: Corpus, paths: Iterable[str]) -> set[str]:
     task = _Analyse(corpus.settings.language, [])
-    return {word for path in paths for word in task([_job(corpus, path, True)])[1]}
+    return {word for path in paths for word in task([_job(corpus, corpus.pages[path], True)])[1]}
 
 
 def _pages_saying(names: list[str], index: SearchIndex, corpus: Corpus, analyzer: Analyzer) -> set[str]:

@@ -162,6 +162,7 @@ class Store:
             listing, looked_at = scanner.rescan(last[1], touched)
         else:
             listing, looked_at = scanner.scan(), None
+            listing = last[1] if last and last[1] == listing else listing  # snapshots then share one
         if not listing.pages and not listing.unreadable:
             example = "".join(
                 f" (skipped, for one: {path}, {why})" for path, why in list(listing.skipped.items())[:1]

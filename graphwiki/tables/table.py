@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 _PACK_BYTES = 3_000_000
 _COST_OF_A_KEY = 300
 _TINY_VALUE_BYTES = 100
+_MOST_REMEMBERED = 1_000
 _decoder = cache(msgpack.Decoder)
 
 
@@ -59,15 +60,20 @@ class Table(Generic[Value]):
         if not self.packs:
             return None
         pack = self.packs[bisect_right(self._first_keys, key, 1) - 1]
-        value: Value | None = pack.decoded.get(key)
-        if value is not None or len(pack.decoded) == pack.info.count:
+        known = pack.decoded
+        is_all_known = len(known) == pack.info.count
+        value: Value | None = known.get(key)
+        if value is not None or is_all_known:
             return value
         if self._remembers and pack.info.values_end < _TINY_VALUE_BYTES * pack.info.count:
-            self._values_of(pack)  # reading them all costs no more than reading one in twenty
-            return pack.decoded.get(key)
+            # Reading them all costs no more than reading one in twenty.
+            known = pack.decoded = dict(zip(pack.contents[0], self._values_of(pack), strict=True))
+            return known.get(key)
         if (encoded := self.encoded(key)) is not None:
             value = decode(_decoder(self._kind), encoded)
             if self._remembers:
+                if len(pack.decoded) >= _MOST_REMEMBERED:
+                    pack.decoded = {}
                 pack.decoded[key] = value
         return value
 
@@ -94,13 +100,17 @@ class Table(Generic[Value]):
     def items(self) -> Iterator[tuple[str, Value]]:
         return zip(self, self.values(), strict=True)
 
+    def values_for(self, keys: Iterable[str]) -> Iterator[Value | None]:
+        """For keys that are in order and include all of the table's own, as quickly as `values`."""
+        items = self.items()
+        own, value = next(items, (None, None))
+        for key in keys:
+            yield value if key == own else None
+            if key == own:
+                own, value = next(items, (None, None))
+
     def _values_of(self, pack: Pack) -> list[Value]:
-        keys = pack.contents[0]
-        if len(pack.decoded) == len(keys):
-            return list(map(pack.decoded.__getitem__, keys))
         values: list[Value] = decode(_decoder(list[self._kind]), pack.read(0, pack.info.values_end))  # type: ignore[name-defined]
-        if self._remembers:
-            pack.decoded.update(zip(keys, values, strict=True))
         return values
 
     def differences(self, other: "Table[Value]") -> tuple[list[Value], list[Value]]:
