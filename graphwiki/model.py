@@ -83,6 +83,12 @@ class LinkStyle(enum.IntEnum):
     """Another file, rendered as part of this page."""
     PROPERTY = 5
     """A wikilink in a property other than `related`."""
+    ID = 6
+    """A label or an id, on whichever page has it."""
+    OWN_URL = 7
+    """A full URL on the wiki's own website."""
+    NAVIGATION = 8
+    """An entry in a site's configuration."""
 
 
 BY_NAME = frozenset((LinkStyle.WIKI, LinkStyle.RELATED, LinkStyle.PROPERTY))
@@ -120,7 +126,8 @@ class Wiring(Record, frozen=True):
     """Where a page points, and what in it can be pointed at."""
 
     links: tuple[Link, ...]
-    external_links: int
+    external_links: tuple[tuple[str, int], ...]
+    """Each URL, with its line."""
     anchors: tuple[str, ...]
     headings: tuple[Heading, ...]
 
@@ -217,9 +224,15 @@ class Page(Record, frozen=True):
     is_described: bool
     """The summary is from the frontmatter, and not part of the text."""
     routes: tuple[str, ...]
-    """Its URL below the site's base, then the URLs that redirect to it. Empty outside the site."""
+    """Its URL's path, then those that redirect to it. Empty outside the site."""
+    ids: tuple[str, ...]
+    """What the navigation, or a link that names no page, can call it."""
     is_unpublished: bool
-    """Its site leaves it out, as a draft or by a rule."""
+    """It is not meant for the public, as a draft or by a rule."""
+    is_unbuilt: bool
+    """Its generator knows that too, and leaves it out."""
+    ignored_lines: tuple[int, ...]
+    """Where a comment turns lint off. 0 stands for the whole page."""
     is_link_list: bool
     has_includes: bool
     terms: tuple[Term, ...]

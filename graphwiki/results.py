@@ -199,6 +199,14 @@ class Finding:
     suggestion: str | None
 
 
+@dataclass(frozen=True, slots=True)
+class UncheckedLink:
+    path: str
+    line: int
+    target: str
+    is_external: bool
+
+
 class Report(Rows[Finding]):
     def __init__(
         self, findings: Iterable[Finding], pages: int, checked: int, unchecked: int, hidden_notes: int
@@ -208,9 +216,23 @@ class Report(Rows[Finding]):
         self.links_checked = checked
         self.links_unchecked = unchecked
         self.hidden_notes = hidden_notes
+        self.known = 0
+        """How many findings a baseline kept out."""
+        self.guess = ""
+        """The dialect and the grounds for it, if it is a guess."""
+        self.subjects: dict[Finding, tuple[str, str]] = {}
+        """For a finding about a link: the link as written, and what is missing."""
 
-    def copy(self) -> "Report":
-        return Report(self, self.pages, self.links_checked, self.links_unchecked, self.hidden_notes)
+    def copy(self, findings: Iterable[Finding] | None = None) -> "Report":
+        copy = Report(
+            self if findings is None else findings,
+            self.pages,
+            self.links_checked,
+            self.links_unchecked,
+            self.hidden_notes,
+        )
+        copy.known, copy.guess, copy.subjects = self.known, self.guess, dict(self.subjects)
+        return copy
 
     @property
     def counts(self) -> Counter[str]:

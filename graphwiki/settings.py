@@ -33,6 +33,8 @@ class LintSettings(Struct, frozen=True):
     levels: dict[str, Literal["error", "warning", "note", "off"]] = {}
     ignore: dict[str, tuple[str, ...]] = {}
     """Path patterns by rule name, or under "all"."""
+    ignore_targets: tuple[str, ...] = ()
+    """Patterns of link destinations, as written, that are never reported."""
 
 
 class Settings(Struct, frozen=True):

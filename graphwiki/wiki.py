@@ -12,6 +12,7 @@ from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.document import read_document
 from graphwiki.corpus.lookup import checked, find_page, find_place, find_section, paths_meant
 from graphwiki.errors import BadRequestError, DamagedCacheError, NotFoundError
+from graphwiki.lint.baseline import without_known
 from graphwiki.model import is_housekeeping
 from graphwiki.querylog import QueryLog
 from graphwiki.results import (
@@ -27,6 +28,7 @@ from graphwiki.results import (
     Report,
     Rows,
     Section,
+    UncheckedLink,
     html_table,
 )
 from graphwiki.settings import Settings, default_folder, load_dotenv, sample_folder
@@ -273,12 +275,26 @@ class Wiki:
 
     @_healing
     def lint(
-        self, rules: Sequence[str] | str = (), path: str | None = None, *, notes: bool = False
+        self,
+        rules: Sequence[str] | str = (),
+        path: str | None = None,
+        *,
+        notes: bool = False,
+        baseline: str | os.PathLike[str] | None = None,
     ) -> Report:
-        """Errors and warnings, in the whole wiki or under `path`. Notes too if `notes` or `rules` asks."""
+        """Errors and warnings, in the whole wiki or under `path`. Notes too if `notes` or `rules` asks.
+
+        Findings that the file `baseline` holds are left out.
+        """
         names = (rules,) if isinstance(rules, str) else tuple(rules)
         snapshot = self._indexed if self._snapshot.linter.needs_mentions(names, notes) else self._snapshot
-        return snapshot.linter.report(names, find_place(self._corpus, path or ""), notes)
+        report = snapshot.linter.report(names, find_place(self._corpus, path or ""), notes)
+        return without_known(report, Path(baseline)) if baseline else report
+
+    @_healing
+    def unchecked_links(self, path: str | None = None) -> Rows[UncheckedLink]:
+        """The links that `lint` can say nothing of: the local ones, then the external."""
+        return Rows(self._snapshot.linter.unchecked(find_place(self._corpus, path or "")))
 
     # Walking
 

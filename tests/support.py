@@ -13,6 +13,9 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites
+
 REPOSITORY = Path(__file__).parents[1]
 SAMPLE = REPOSITORY / "wiki"
 GRAPHWIKI = [sys.executable, "-m", "graphwiki"]
@@ -22,6 +25,11 @@ DEADLINE_SECONDS = 60
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, pipes, signals or odd file names")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+
+
+def sites_of_one(dialect, root="/wiki"):
+    """For parsing and resolving in one dialect, with no project around the wiki."""
+    return Sites(root, (), Site(dialect=dialect, top=root, content=root), root, "", {})
 
 
 def write_files(root, files):

@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 from graphwiki import GraphwikiError, Wiki
 from graphwiki.dialects import DIALECTS
 from graphwiki.dialects.mdx import prepare_mdx
-from graphwiki.dialects.site import Site
 from graphwiki.files import Text
 from graphwiki.links.resolver import Resolver
 from graphwiki.model import Link, LinkStyle
 from graphwiki.parsing.frontmatter import split_frontmatter
 from graphwiki.parsing.page import parse_page
-from tests.support import REPOSITORY, SAMPLE, paths
+from tests.support import REPOSITORY, SAMPLE, paths, sites_of_one
 
 SYNTAX = [
     *"[]()<>{}|#*`$%\\:\"'-!^&=/.?\t ", "\n", "\n\n", "[[", "]]", "](", "---\n", "+++\n", "```", "    ", "**", "{/*", "*/}",
     "<!--", "-->", "{{<", ">}}", "%%", ":::", "!!! a", "import ", "<A href=", "title: ", "related: ", "tags: ", "../",
     "a.md", "%2", "## ", "|-|\n", " — ", ": ", "a", "ABC", "é", "倉庫", "İ", "C++", "\ufdd4", "&#10;", "[^1]", "{#a}",
+    "{%", "%}", "{{", "}}", "{ref}`", "```{note}", "(a)=", "a:: ", "<<< ", "[!INCLUDE ", "{% link ", "--8<-- ", "@site/", "][",
 ]  # fmt: skip
 LETTERS = st.characters(exclude_categories=["Cs"], exclude_characters="\0\r")
 texts = st.lists(st.sampled_from(SYNTAX) | st.text(LETTERS, max_size=3), max_size=40).map("".join)
@@ -47,7 +47,7 @@ def test_rewriting_keeps_every_line_in_its_place(dialect, text):
 @settings(max_examples=600)
 @given(dialects, st.sampled_from(["a.md", "a.mdx", "glossary.md", "glossary/a.md"]), texts)
 def test_any_page_parses(dialect, path, text):
-    page, wiring, passages, _ = parse_page(path, Text(text), Site(dialect, dialect.content))
+    page, wiring, passages, _ = parse_page(path, Text(text), sites_of_one(dialect))
     assert all(len(each.lines) == len(list(filter(None, each.prose.split("\n")))) for each in passages)
     assert page.title
     assert all(1 <= link.line <= text.count("\n") + 1 for link in wiring.links)
@@ -58,7 +58,7 @@ def test_any_page_parses(dialect, path, text):
 @given(dialects, st.sampled_from(LinkStyle), texts)
 def test_any_link_resolves_to_nothing_outside_the_wiki(sample, dialect, style, target):
     listing = sample._corpus.directory.listing
-    resolver = Resolver(SAMPLE, Site(dialect, dialect.content), sample._corpus.directory)
+    resolver = Resolver(sites_of_one(dialect, SAMPLE.as_posix()), sample._corpus.directory)
     found = resolver.resolve("concepts/item.md", Link(target, style, 1)).path
     assert found in {"", *listing.pages, *listing.other_files, *listing.folders}
 

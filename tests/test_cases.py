@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from graphwiki import Wiki
-from tests.support import paths, places, write_files
+from tests.support import places, write_files
 
 DATA = Path(__file__).with_name("data")
 CASES = (
     json.loads((DATA / "cases.json").read_text("utf-8"))
+    + json.loads((DATA / "sites.json").read_text("utf-8"))
     + tomllib.loads((DATA / "edges.toml").read_text("utf-8"))["case"]
 )
 WAYS_TO_SAVE = {
@@ -24,7 +25,7 @@ WAYS_TO_SAVE = {
 def observed(wiki, expected):
     observers = {
         "broken": lambda _: sorted(map(list, set(places(wiki, "broken-link", "broken-anchor")))),
-        "orphans": lambda _: paths(wiki.lint("orphan")),
+        "orphans": lambda _: [finding.path for finding in wiki.lint() if finding.rule == "orphan"],
         "dialect": lambda _: wiki.info().dialect,
         "links": lambda pages: {page: sorted(wiki.links(page)) for page in pages},
         "title": lambda pages: {page: wiki.page(page).title for page in pages},

@@ -20,6 +20,7 @@ class Tool(NamedTuple):
     """Templates of a link to a page and a fragment."""
     url: str
     """Of the page herbs/wild-thyme.md."""
+    config: str = ""
 
 
 BY_FILE = "[x]({relative}.md{fragment})"
@@ -32,6 +33,16 @@ TOOLS = {
     "docusaurus": Tool("docusaurus.config.js", "docs", "salt--pepper", [BY_FILE, "[x](/docs/{stem}{fragment})"], "docs/herbs/wild-thyme"),
     "mdbook": Tool("book.toml", "src", "salt--pepper", [BY_FILE, "[x]({relative}.html{fragment})"], "herbs/wild-thyme.html"),
     "hugo": Tool("hugo.toml", "content", "salt--pepper", ["[x](/{stem}/{fragment})", '[x]({{{{< ref "/{stem}.md{fragment}" >}}}})'], "herbs/wild-thyme/"),
+    "vitepress": Tool(".vitepress/config.ts", "", "salt-pepper", [BY_FILE, "[x](/{stem}{fragment})", "[x](./{relative}.html{fragment})"], "herbs/wild-thyme.html"),
+    "nextra": Tool("next.config.mjs", "content", "salt--pepper", [BY_FILE, "[x](/{stem}{fragment})"], "herbs/wild-thyme", "import nextra from 'nextra'"),
+    "mintlify": Tool("docs.json", "", "salt-pepper", ["[x](/{stem}{fragment})"], "herbs/wild-thyme", '{"name": "Herbs", "navigation": {}}'),
+    "myst": Tool("conf.py", "", "salt--pepper", [BY_FILE], "herbs/wild-thyme.html", "extensions = ['myst_parser']"),
+    "docfx": Tool("docfx.json", "", "salt--pepper", [BY_FILE, "[x](~/{stem}.md{fragment})"], "herbs/wild-thyme.html", '{"build": {"content": [{"files": ["**/*.md"]},]}}'),
+    "gitbook": Tool(".gitbook.yaml", "", "salt-and-pepper", [BY_FILE], "herbs/wild-thyme"),
+    "quartz": Tool("quartz.config.ts", "content", "salt--pepper", ["[[{name}{fragment}]]", BY_FILE], "herbs/wild-thyme"),
+    "logseq": Tool("logseq/config.edn", "pages", "salt--pepper", [BY_FILE], "#/page/wild-thyme"),
+    "jekyll": Tool("_config.yml", "", "salt--pepper", [BY_FILE, "[x]({{% link {stem}.md %}}{fragment})"], "herbs/wild-thyme.html", "theme: minima"),
+    "azure": Tool(".order", "", "salt-%26-pepper", [BY_FILE, "[x](/{stem}{fragment})"], "herbs/wild-thyme"),
 }  # fmt: skip
 SETTINGS_FOR_A_LINK = [
     "{}",
@@ -73,7 +84,7 @@ def test_planted_faults_are_found_and_nothing_else(name, seed, tmp_path):
             )
             faults |= {(f"{stem}.md", text.count("\n"))} if is_fault else set()
         files[f"{stem}.md"], targets[f"{stem}.md"] = text, {f"{other}.md" for other in chosen}
-    content = write_files(write_files(tmp_path / "top", {tool.marker: ""}) / tool.content, files)
+    content = write_files(write_files(tmp_path / "top", {tool.marker: tool.config}) / tool.content, files)
 
     from_content, from_top = Wiki.open(content), Wiki.open(tmp_path / "top")
     assert from_content.info().dialect == from_top.info().dialect == name
@@ -88,7 +99,7 @@ def test_planted_faults_are_found_and_nothing_else(name, seed, tmp_path):
 def test_routes_give_public_urls_that_lead_back(name, tmp_path):
     tool = TOOLS[name]
     root = write_files(
-        write_files(tmp_path / "top", {tool.marker: ""}) / tool.content, {"herbs/wild-thyme.md": "x"}
+        write_files(tmp_path / "top", {tool.marker: tool.config}) / tool.content, {"herbs/wild-thyme.md": "x"}
     )
     wiki = Wiki.open(root, base_url="https://example.com")
     assert wiki.page("herbs/wild-thyme.md").url == f"https://example.com/{tool.url}"

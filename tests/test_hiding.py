@@ -168,7 +168,12 @@ UNPUBLISHED = {
     "exclude_docs": ({"mkdocs.yml": "exclude_docs: |\n  *.md\n  !a.md\nx: !ENV [A, b]"}, ""),
     "draft_docs": ({"mkdocs.yml": "INHERIT: base.yml", "base.yml": "draft_docs: hr/"}, ""),
     "plugin": ({"mkdocs.yml": "plugins:\n- search\n- exclude:\n    glob: ['*pay*']"}, ""),
-    "docusaurus": ({"docusaurus.config.js": "docs: { exclude: ['**/hr/*.{md,mdx}'] }"}, ""),
+    "docusaurus": (
+        {
+            "docusaurus.config.js": "export default {presets: [['classic', {docs: {exclude: ['**/hr/*.{md,mdx}']}}]]}"
+        },
+        "",
+    ),
     "ignoreFiles": ({"hugo.toml": "contentDir = 'docs'\nignoreFiles = ['pay\\.md$']"}, ""),
     "future": ({"hugo.toml": "contentDir = 'docs'"}, "---\npublishDate: 2999-01-01\n---\n"),
     "expired": ({"hugo.toml": "contentDir = 'docs'"}, "+++\nexpiryDate = 2001-01-01T10:00:00Z\n+++\n"),

@@ -3,14 +3,13 @@
 import pytest
 
 from graphwiki.dialects import DIALECTS
-from graphwiki.dialects.site import Site
 from graphwiki.files import Text
 from graphwiki.parsing.page import parse_page
-from tests.support import paths, places
+from tests.support import paths, places, sites_of_one
 
 
 def parsed(text, dialect="github", path="a.md"):
-    return parse_page(path, Text(text), Site(DIALECTS[dialect], DIALECTS[dialect].content))
+    return parse_page(path, Text(text), sites_of_one(DIALECTS[dialect]))
 
 
 @pytest.mark.parametrize(

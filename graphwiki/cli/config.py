@@ -33,6 +33,7 @@ def config(
     wikis: tuple[str, ...],
     sample: bool,
     base_urls: tuple[str, ...],
+    dialect: str | None,
     semantic: bool,
     model: str | None,
     log_queries: str | None,
@@ -56,6 +57,7 @@ def config(
             else ["--wiki", named + os.path.abspath(named_folder(folder))]
         )
         command += ["--base-url", named + base_url] if base_url else []
+    command += ["--dialect", dialect] if dialect else []
     command += ["--semantic"] if semantic else []
     command += ["--model", os.path.abspath(model) if os.path.isdir(model) else model] if model else []
     command += ["--log-queries", os.path.abspath(log_queries)] if log_queries else []

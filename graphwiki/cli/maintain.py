@@ -11,8 +11,10 @@ from graphwiki.cli.options import folder_argument, format_option, output_option,
 from graphwiki.cli.output import as_json, show, write
 from graphwiki.files import named_folder, real_path
 from graphwiki.lint import formats
+from graphwiki.lint.baseline import as_baseline
 from graphwiki.querylog import find_gaps
 from graphwiki.results import as_data
+from graphwiki.text import counted
 
 if TYPE_CHECKING:
     from graphwiki.wiki import Wiki
@@ -28,6 +30,17 @@ _ROWS_AS_JSON = 50
 @click.option("--notes", is_flag=True, help="List notes too.")
 @click.option("--strict", is_flag=True, help="Exit with 1 on warnings too.")
 @click.option(
+    "--baseline",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Leave out the findings that this file holds.",
+)
+@click.option(
+    "--write-baseline",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write today's findings to this file, and exit with 0.",
+)
+@click.option("--unchecked", is_flag=True, help="List the links that were not checked, local and external.")
+@click.option(
     "--format",
     "format_",
     type=click.Choice(["text", "json", "markdown", "github"]),
@@ -42,6 +55,9 @@ def lint(
     under: str | None,
     notes: bool,
     strict: bool,
+    baseline: Path | None,
+    write_baseline: Path | None,
+    unchecked: bool,
     format_: str,
     output: Path | None,
 ) -> None:
@@ -49,18 +65,32 @@ def lint(
 
     Example: graphwiki lint docs --format markdown --output docs/_lint_report.md
     """
-    report = wiki.lint([name.strip() for rule in rules for name in rule.split(",")], under, notes=notes)
-    prefix = _from_working_directory(wiki.root)
+    names = [name.strip() for rule in rules for name in rule.split(",")]
+    report = wiki.lint(names, under, notes=notes, baseline=None if write_baseline else baseline)
+    if write_baseline:
+        write(as_baseline(report), write_baseline, is_json=True)
+        click.echo(f"Wrote {counted(len(report), 'finding')} to {write_baseline}.", err=True)
+        return
+    prefix, links = _from_working_directory(wiki.root), wiki.unchecked_links(under) if unchecked else None
+    if links is not None and format_ not in ("text", "json"):
+        raise click.UsageError("--unchecked goes with the text and json formats.")
+    listed = "" if links is None else formats.unchecked_as_text(list(links), prefix) + "\n\n"
     if format_ == "text" and output is None:
-        click.echo(formats.as_text(report, prefix, lambda text, role: click.style(text, fg=_COLOURS[role])))
+        click.echo(
+            listed + formats.as_text(report, prefix, lambda text, role: click.style(text, fg=_COLOURS[role]))
+        )
     else:
         text = {
-            "text": lambda: formats.as_text(report, prefix, lambda text, role: text),
-            "json": lambda: as_json(formats.as_dictionary(report)),
+            "text": lambda: listed + formats.as_text(report, prefix, lambda text, role: text),
+            "json": lambda: as_json(
+                formats.as_dictionary(report) | ({} if links is None else {"unchecked": as_data(links)})
+            ),
             "markdown": lambda: formats.as_markdown(report, wiki.name),
             "github": lambda: formats.as_github(report, prefix),
         }[format_]()
         write(text, output, is_json=format_ == "json")
+    if report.guess and format_ == "text":
+        click.echo(f"{report.guess} --dialect names another.", err=True)
     if output:
         click.echo(formats.summary(report), err=True)
     if report.levels["error"] or (strict and report.levels["warning"]):

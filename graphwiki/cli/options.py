@@ -31,6 +31,9 @@ folder_argument = click.argument("folder", required=False)
 sample_option = click.option(
     "--sample", is_flag=True, help="Use the bundled illustration of a warehouse wiki."
 )
+dialect_option = click.option(
+    "--dialect", metavar="NAME", help="Read links as this tool does, such as mkdocs."
+)
 format_option = click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="Text by default."
 )
@@ -61,8 +64,11 @@ def with_wiki(command: Command) -> Command:
     @click.option("-w", "--wiki", "wiki_option", metavar="PATH", help="The wiki's folder.")
     @sample_option
     @click.option("--base-url", metavar="URL", help="Where the pages are published.")
+    @dialect_option
     @wraps(command)
-    def opening(wiki_option: str | None, sample: bool, base_url: str | None, **arguments: Any) -> None:
+    def opening(
+        wiki_option: str | None, sample: bool, base_url: str | None, dialect: str | None, **arguments: Any
+    ) -> None:
         # A command is over too soon to gain from collecting cycles, and loses much time to it.
         gc.disable()
         from graphwiki.wiki import Wiki
@@ -72,6 +78,7 @@ def with_wiki(command: Command) -> Command:
         wiki: Wiki = Wiki.open(
             folder,
             base_url=base_url,
+            dialect=dialect,
             semantic=arguments.pop("model", None) or semantic,
             log_queries=arguments.pop("log_queries", None),
             progress=_ProgressBars() if sys.stderr.isatty() else None,

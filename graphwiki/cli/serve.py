@@ -10,7 +10,14 @@ from pathlib import Path
 
 import click
 
-from graphwiki.cli.options import chosen_folder, folder_argument, sample_option, search_options, together
+from graphwiki.cli.options import (
+    chosen_folder,
+    dialect_option,
+    folder_argument,
+    sample_option,
+    search_options,
+    together,
+)
 from graphwiki.memory import keep_one_heap, paused_collector
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import checked_base_url
@@ -34,6 +41,7 @@ wiki_options = together(
         metavar="[NAME=]URL",
         help="Where the pages are published. Without a name, the first wiki's.",
     ),
+    dialect_option,
     search_options,
 )
 
@@ -79,6 +87,7 @@ def serve(
     wikis: tuple[str, ...],
     sample: bool,
     base_urls: tuple[str, ...],
+    dialect: str | None,
     semantic: bool,
     model: str | None,
     log_queries: str | None,
@@ -105,7 +114,9 @@ def serve(
         from graphwiki.server.live import live_wikis
 
         gc.freeze()
-    app = App(live_wikis(chosen, model or semantic, log, is_public=http), has_one_client=not http)
+    app = App(
+        live_wikis(chosen, model or semantic, log, dialect=dialect, is_public=http), has_one_client=not http
+    )
     with suppress(KeyboardInterrupt):
         if http:
             from graphwiki.server.http import http_app, listen, run

@@ -1,16 +1,20 @@
 """`Corpus`: the pages of a wiki at one moment, and the links between them."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heappop, heappush
 from itertools import islice
 from pathlib import Path
 
 from graphwiki.corpus.labels import term_key, term_keys
 from graphwiki.corpus.links import resolve_outlinks
+from graphwiki.corpus.navigation import Navigation
 from graphwiki.corpus.outline import Outline
 from graphwiki.corpus.tables import LinkTables, PageLink, PageTables, Trait
-from graphwiki.dialects.site import Site
+from graphwiki.dialects.project import NavigationEntry
+from graphwiki.dialects.sites import Sites
 from graphwiki.links.anchors import AnchorFinder
 from graphwiki.links.directory import Directory
 from graphwiki.links.resolver import Resolver
@@ -23,6 +27,7 @@ from graphwiki.text import counted, inline
 
 LOCKED = "locked, so as last read"
 _UNREAD_NAMED = 5
+_TEST_FOLDER = re.compile(r"(?i)(?:^|/)_*(?:tests?|test-?data|e2e|fixtures|snapshots)_*/")
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,8 @@ class Survey:
 
     root: Path
     settings: Settings
-    site: Site
-    site_reason: str
+    sites: Sites
+    navigation: tuple[NavigationEntry, ...]
     listing: Listing
     hides_unpublished: bool
     uri_prefix: str
@@ -48,11 +53,12 @@ class Corpus:
 
     def __init__(self, survey: Survey, page_tables: PageTables, link_tables: LinkTables) -> None:
         self.survey, self.page_tables, self.link_tables = survey, page_tables, link_tables
-        self.root, self.settings, self.site = survey.root, survey.settings, survey.site
+        self.root, self.settings, self.sites = survey.root, survey.settings, survey.sites
         self.pages, self.wirings, self.passages = page_tables.pages, page_tables.wirings, page_tables.passages
         self.directory = directory_of(survey, page_tables)
-        self.resolver = Resolver(self.root, self.site, self.directory)
-        self.urls = Urls(self.site, self.directory, self.settings.base_url, survey.uri_prefix)
+        self.resolver = Resolver(self.sites, self.directory)
+        self.navigation = Navigation(survey.navigation, self.sites, self.directory, self.resolver)
+        self.urls = Urls(self.sites, self.directory, survey.uri_prefix, self.navigation.leaves_out)
         self.outline = Outline(self.pages)
         self.locked = frozenset(self._having("locked"))
         """The files that another program holds. Those that were read before keep their last text."""
@@ -86,18 +92,38 @@ class Corpus:
 
     @cached_property
     def depths(self) -> dict[str, int]:
-        """Clicks from the entry pages, for every page that links reach from them."""
-        depths = dict.fromkeys(self.entry_pages, 0)
-        queue = list(depths)
-        for source in queue:
-            for link in () if is_housekeeping(source) else self.outlinks(source):
-                if link.path not in depths:
-                    depths[link.path] = depths[source] + 1
-                    queue.append(link.path)
+        """Clicks from the entry pages, for every page that links or a sidebar reach from them."""
+        depths: dict[str, int] = {}
+        queue = sorted(
+            [
+                *((0, path) for path in self.entry_pages),
+                *((depth, path) for path, depth in self.navigation.depths.items()),
+            ]
+        )
+        while queue:
+            depth, source = heappop(queue)
+            if source not in depths:
+                depths[source] = depth
+                for link in () if is_housekeeping(source) else self.outlinks(source):
+                    if link.path not in depths:
+                        heappush(queue, (depth + 1, link.path))
         return depths
 
+    def is_built(self, path: str) -> bool:
+        return not (self.pages[path].is_unbuilt or self.navigation.leaves_out(path))
+
+    def is_kept_as_is(self, path: str) -> bool:
+        """Nobody mends a log, a compiled wiki's raw sources, or the test data beside a site."""
+        sites = self.sites
+        if sites.served and _TEST_FOLDER.search(path):
+            return sites.of(path) is sites.rest or bool(
+                _TEST_FOLDER.search(sites.path(sites.of(path).top) + "/")
+            )
+        is_source = path.startswith("raw/") and self.directory.has_folder("wiki")
+        return is_source or is_housekeeping(path.removeprefix("wiki/"))
+
     def anchor_finder(self) -> AnchorFinder:
-        return AnchorFinder(self.wirings, self._having("including"), self.site, self.resolver)
+        return AnchorFinder(self.wirings, self._having("including"), self.sites, self.resolver)
 
     # Glossary terms
 
@@ -173,8 +199,8 @@ class Corpus:
             pages=len(self.pages),
             links=links,
             terms=len(self.terms),
-            dialect=self.site.dialect.name,
-            dialect_reason=self.survey.site_reason,
+            dialect=self.sites.main.dialect.name,
+            dialect_reason=self.sites.reason,
             index_page=next(iter(self.entry_pages), None),
             sections=dict(sections.most_common()),
             types=dict(self.outline.types),
@@ -200,7 +226,7 @@ class Corpus:
 
     def lists_like(self, other: "Corpus") -> bool:
         """Whether both have the same pages, under the same titles, summaries and URLs."""
-        if (self.settings, self.site) != (other.settings, other.site):
+        if (self.settings, self.sites) != (other.settings, other.sites):
             return False
         ours, theirs = self.pages.differences(other.pages)
         return list(map(self.describe, ours)) == list(map(other.describe, theirs))

@@ -24,7 +24,7 @@ def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
         from graphwiki.parsing.page import parse_page
 
         parsed, wiring, passages, properties = parse_page(
-            path, source, corpus.site, corpus.settings.glossaries
+            path, source, corpus.sites, corpus.settings.glossaries
         )
         page, links = page if page and is_locked else parsed, wiring.links
         if page.is_unpublished and corpus.survey.hides_unpublished:

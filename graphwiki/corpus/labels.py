@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphwiki.corpus.tables import FileKind, FileRecord
-from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites
 from graphwiki.links.directory import file_labels, page_labels
 from graphwiki.model import Page, Term, is_entry_page, is_navigation
 from graphwiki.text import loose
@@ -18,7 +18,7 @@ def term_keys(term: Term) -> list[str]:
     return [term_key(name) for name in (*term.names, " ".join(term.names))]
 
 
-def labels_of(path: str, record: FileRecord | None, page: Page | None, site: Site) -> Iterator[str]:
+def labels_of(path: str, record: FileRecord | None, page: Page | None, sites: Sites) -> Iterator[str]:
     if record is None or record.kind is FileKind.FOLDER:
         return
     if record.kind is FileKind.WITHHELD:
@@ -39,5 +39,5 @@ def labels_of(path: str, record: FileRecord | None, page: Page | None, site: Sit
             yield "is:including"
         if page.misread:
             yield "is:misread"
-        if is_entry_page(path) or is_navigation(path) or is_entry_page(site.in_content(path) or ""):
+        if is_entry_page(path) or is_navigation(path) or is_entry_page(sites.in_content(path)):
             yield "is:entry"

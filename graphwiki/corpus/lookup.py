@@ -80,8 +80,10 @@ def pages_called(corpus: Corpus, name: str) -> list[str]:
     ending = "/" + folded(without_suffix(path))
     namesakes = [each for each in directory.files_named(file_stem(path)) if each in corpus.pages]
     namesakes = [each for each in namesakes if f"/{folded(without_suffix(each))}".endswith(ending)]
-    route = route_key(f"/{path}".removeprefix(corpus.site.dialect.base))
-    by_route = path and (directory.page_at_route(route, any_case=True) or directory.folder_page(path))
+    site = corpus.sites.main
+    routes = (route_key(f"{prefix}/{path}") for prefix in ("", site.root_path, site.root_path + site.base))
+    pages = (directory.page_at_route(route, corpus.sites, None, any_case=True) for route in routes)
+    by_route = path and (next(filter(None, pages), None) or directory.folder_page(path))
     return namesakes or ([by_route] if by_route else [])
 
 

@@ -1,143 +1,131 @@
-"""MkDocs, with the Python-Markdown extensions that its sites commonly use."""
+"""MkDocs."""
 
 import fnmatch
 import re
-import unicodedata
-from pathlib import Path
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from graphwiki import limits
-from graphwiki.dialects.configuration import checked_regexes, load_config, strings
-from graphwiki.dialects.dialect import Dialect, Fields, read_config
-from graphwiki.dialects.slugs import folder_route, html_route, unmarked_slug, url_path
-from graphwiki.dialects.syntax import INCLUDE_SCHEME, blanked, empty_tag, rewrite
-from graphwiki.model import joined, without_suffix
+from graphwiki.dialects.configuration import Config
+from graphwiki.dialects.dialect import Dialect, Fields
+from graphwiki.dialects.project import Project, route_pattern
+from graphwiki.dialects.python_markdown import (
+    ascii_slug,
+    prepare,
+    prepare_with_autorefs,
+    pymdownx_slug,
+    unicode_slug,
+)
+from graphwiki.dialects.site import Languages, Site
+from graphwiki.dialects.slugs import folder_route, readme_html_route
+from graphwiki.model import without_suffix
 
 _HIDING_KEYS = ("exclude_docs", "draft_docs", "exclude", "inherit")
 _MOST_INHERITED = 10
-_ICON = re.compile(r"(?<![\w:]):[a-z][a-z0-9_+-]*+:(?![\w:])")
-_BLOCK_OPENER = re.compile(r"""( *+)(!!!|\?\?\?\+?|===[!+]*+) ++(?=\S)[^"]*+(?:"(.*)")?""")
-_FENCE_LINE = re.compile(r" *+(`{3,}+|~{3,}+)([^`]*+)$")
-_SYNTAX = "|".join(
-    [
-        r"""^[ \t]*+-++8<-++ ++["'](?P<snippet>[^"'\n]++)["']""",
-        r"<!-- \w++:\w++ (?P<hook_argument>[\w.-]++) -->",
-        r"<\w++[^<>]{0,300}? markdown\b[^<>]{0,300}+>",
-    ]
-)
+_MAKES_PAGES = re.compile("gen-files|monorepo|multirepo|api-autonav|autoapi|mkdoxy|mkapi|simple")
 
 
-def _unicode_slug(heading: str) -> str:
-    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", _ICON.sub("", heading)).strip().lower())
-
-
-def _ascii_slug(heading: str) -> str:
-    return _unicode_slug(unicodedata.normalize("NFKD", heading).encode("ascii", "ignore").decode())
-
-
-def _pymdownx_slug(heading: str) -> str:
-    return unmarked_slug(_ICON.sub("", heading).strip())
-
-
-def _directory_route(path: str, fields: Fields) -> str:
+def _directory_route(path: str, fields: Fields, site: Site) -> str:
     return folder_route(without_suffix(path), "index", "readme")
 
 
-def _tab_anchors(title: str, heading: str) -> str:
-    slug = _pymdownx_slug(title)
-    return empty_tag("id", slug) + empty_tag("id", f"{_ascii_slug(heading)}-{slug}")
+def _merged(parent: object, own: object) -> object:
+    if not (isinstance(parent, dict) and isinstance(own, dict)):
+        return own
+    return parent | {key: _merged(parent.get(key), value) for key, value in own.items()}
 
 
-def _without_block_indents(text: str) -> str:
-    """Bring what admonitions and tabs hold out to their own level, where it is not taken for code."""
-    lines: list[str] = []
-    open_blocks: list[int] = []
-    fence, fence_start, heading = "", 0, ""
-    for written in text.split("\n"):
-        line = written.expandtabs(4)
-        while open_blocks and line.strip() and not line.startswith(" " * open_blocks[-1]):
-            open_blocks.pop()
-            if fence:  # left open by its block, which to Python-Markdown makes it no fence
-                fence = lines[fence_start] = ""
-        if fence_line := _FENCE_LINE.match(line):
-            if not fence:
-                fence, fence_start = fence_line[1], len(lines)
-            elif fence_line[1].startswith(fence) and not fence_line[2].strip():
-                fence = ""
-        opener = None if fence else _BLOCK_OPENER.match(line)
-        if opener:
-            title = opener[3] or ""
-            line = opener[1] + title + (_tab_anchors(title, heading) if opener[2].startswith("=") else "")
-        elif not fence and line.startswith("#"):
-            heading = line.partition(" {")[0].partition(" <")[0].strip("# ")[: limits.TITLE_CHARS]
-        lines.append(_outdented(line if opener else written, 4 * len(open_blocks)))
-        if opener:
-            open_blocks.append(len(opener[1]) + 4)
-    return "\n".join(lines)
+def _settings(project: Project, file: str, depth: int = 0) -> Config:
+    config = project.config(file, _HIDING_KEYS)
+    if (parent := config["INHERIT"].text()) and depth < _MOST_INHERITED:
+        return Config(_merged(_settings(project, f"{file}/../{parent}", depth + 1).value or {}, config.value))
+    return config
 
 
-def _outdented(line: str, columns: int) -> str:
-    """Without so many columns of indentation. Any other tab stays, as code may need it."""
-    taken = position = 0
-    while taken < columns and position < len(line):
-        taken, position = taken // 4 * 4 + 4 if line[position] == "\t" else taken + 1, position + 1
-    return line[position:]
+def _list(project: Project, items: Config, content: str, depth: int) -> None:
+    for item in items:
+        for title, target in list(item.items()) or [("", item)]:
+            if target.text().endswith(".md") and not re.search("[*|]", target.text()):
+                project.lists(project.marker, target.text(), "file", content, title, depth)
+            elif not target.text():
+                _list(project, target, content, depth + 1)
 
 
-def _plain(match: re.Match[str]) -> str:
-    if match["snippet"]:
-        return empty_tag("href", INCLUDE_SCHEME + match["snippet"].partition(":")[0])
-    if match["hook_argument"]:
-        # A build hook's shortcode, which mostly renders its argument with that for an id.
-        return empty_tag("id", match["hook_argument"])
-    anchor = re.search(r"""\bid=["']([^"'\n]+)""", match[0])
-    return (empty_tag("id", anchor[1]) if anchor else "") + blanked(match)
-
-
-def _prepare(text: str) -> str:
-    return rewrite(_without_block_indents(text), _SYNTAX, _plain)
-
-
-def _with_exclusions(dialect: Dialect, marker: Path) -> Dialect:
-    files, settings = [marker], load_config(marker, _HIDING_KEYS)
-    while (parent := settings.pop("INHERIT", None)) and len(files) < _MOST_INHERITED:
-        files.append(files[-1].parent / str(parent))
-        settings = load_config(files[-1], _HIDING_KEYS) | settings
-    plugins = settings.get("plugins") or []
-    options = (
-        each.get("exclude")
-        for each in ([plugins] if isinstance(plugins, dict) else plugins)
-        if isinstance(each, dict)
+def _configured(config: Config, extensions: dict[str, Config], plugins: dict[str, Config]) -> Dialect:
+    toc, names = extensions.get("toc", Config()), " ".join([*plugins, *extensions])
+    slugify = toc["slugify"].text(toc["slugify"]["!"].text())
+    has_autorefs = "autorefs" in plugins or "mkdocstrings" in plugins
+    finds_by_name = bool(re.search("ezlinks|autolinks|roamlinks|obsidian", names))
+    takes_absolute = "relative_to_docs" in str(config["validation"].value) or re.search(
+        "abs|site-urls", " ".join(plugins)
     )
-    excluded = next((each for each in options if isinstance(each, dict)), {})
-    # The exclude plugin's stars match slashes too.
-    regexes = [fnmatch.translate(glob) for glob in strings(excluded.get("glob"))]
-    content = re.escape(joined("", str(settings.get("docs_dir", "docs"))))
-    dialect = replace(
-        dialect,
-        more_config=tuple(map(str, files[1:])),
-        unpublished_regexes=tuple(
-            f"^{content}/(?:{regex.removeprefix('^')})"
-            for regex in (*regexes, *checked_regexes(marker, excluded.get("regex")))
-        ),
-    )
-    left_out, drafts = ("\n".join(strings(settings.get(key))).splitlines() for key in _HIDING_KEYS[:2])
-    return dialect.hiding("/templates/", *left_out).hiding(*drafts)
-
-
-def _configure(dialect: Dialect, marker: Path) -> Dialect:
-    config = read_config(marker)
-    keys = dict(re.findall(r"""(?m)^(\w+): *["']?([^\s"'#]+)""", config))
-    toc = re.search(r"(?m)^( *)(?:- )?toc: *\n((?:\1  .*\n?|\n)*)", config)
-    slugify = toc[2] if toc else ""
-    slug = _pymdownx_slug if "pymdownx" in slugify else _unicode_slug if "unicode" in slugify else _ascii_slug
     return replace(
-        _with_exclusions(dialect, marker),
-        content=joined("", keys.get("docs_dir", "docs")),
-        base=url_path(keys.get("site_url", "")),
-        route=html_route if keys.get("use_directory_urls", "").lower() == "false" else _directory_route,
-        slug=slug,
+        MKDOCS,
+        route=_directory_route if config["use_directory_urls"].flag(True) else readme_html_route,
+        slug=pymdownx_slug if "pymdownx" in slugify else unicode_slug if "unicode" in slugify else ascii_slug,
+        # With another separator or letter case, only the words of an id can be checked.
+        headings_by_text=toc["separator"].text("-") != "-"
+        or ("pymdownx" in slugify and "lower" not in str(toc["slugify"].value)),
+        smart_dashes="smarty" in extensions,
+        has_maths="pymdownx.arithmatex" in extensions,
+        file_links="work" if takes_absolute or finds_by_name else "work if relative",
+        has_wikilinks=finds_by_name or "wikilink" in names,
+        links_by_name=finds_by_name,
+        shared_ids="all" if has_autorefs else "",
+        prepare=prepare_with_autorefs if has_autorefs else prepare,
+        checks_includes="pymdownx.snippets" in extensions,
+    )
+
+
+def _languages(i18n: Config) -> Languages:
+    named = {each["locale"].text(): each for each in i18n["languages"] if "locale" in each} or dict(
+        i18n["languages"].items()
+    )
+    default = next(
+        (code for code, own in named.items() if own["default"].flag()), i18n["default_language"].text()
+    )
+    is_by_folder = i18n["docs_structure"].text() == "folder"
+    return Languages(
+        tuple(named),
+        default,
+        "folder" if is_by_folder else "suffix",
+        falls_back=i18n["fallback_to_default"].flag(True),
+    )
+
+
+def _sites(project: Project) -> Iterator[Site]:
+    config = _settings(project, project.marker)
+    plugins = {name.removeprefix("material/"): own for name, own in config["plugins"].named().items()}
+    extensions = {
+        name.removeprefix("markdown.extensions."): own
+        for name, own in config["markdown_extensions"].named().items()
+    }
+    content, nothing = config["docs_dir"].text("docs"), Config()
+    _list(project, config["nav"], content, 1)
+    excluded = plugins.get("exclude", nothing)
+    regexes = (
+        *map(fnmatch.translate, excluded["glob"].texts()),
+        *project.checked_regexes(excluded["regex"].texts()),
+    )
+    moved = [without_suffix(old) for old, _ in plugins.get("redirects", nothing)["redirect_maps"].items()]
+    blog = [plugins["blog"]["blog_dir"].text("blog") + "/*"] if "blog" in plugins else []
+    api = [r"#[\w.]+"] * ("mkdocstrings" in plugins)
+    yield project.site(
+        content,
+        config["site_url"].text(),
+        _configured(config, extensions, plugins),
+        static=config["theme"]["custom_dir"].texts(),
+        generated=(
+            r"sitemap\.xml|feed_\w+\.\w+|llms.*\.txt|.*\.inv",
+            *map(route_pattern, (*moved, *blog)),
+            *api,
+        ),
+        generated_files=(r"(?:.*/)?(?:reference|api)[^/]*/.*",) * any(map(_MAKES_PAGES.fullmatch, plugins))
+        + (".*",) * bool({"monorepo", "multirepo"} & plugins.keys()),
+        include_folders=(*extensions.get("pymdownx.snippets", nothing)["base_path"].texts(), "."),
+        unpublished=tuple(tuple("\n".join(config[key].texts()).splitlines()) for key in _HIDING_KEYS[:2]),
+        unpublished_regexes=tuple(f"^/(?:{regex.removeprefix('^')})" for regex in regexes),
+        languages=_languages(plugins.get("i18n", nothing)),
     )
 
 
@@ -145,15 +133,15 @@ MKDOCS = Dialect(
     name="mkdocs",
     markers=("mkdocs.yml", "mkdocs.yaml"),
     telltale=r"^(?:!!!|\?\?\?) \w",
-    configure=_configure,
-    content="docs",
+    sites=_sites,
     route=_directory_route,
     links_are_urls=True,
+    other_sources=(".ipynb",),
     has_sidebar=True,
-    generated_routes=r"sitemap\.xml|feed_\w+\.\w+",
-    slug=_ascii_slug,
+    unpublished=("/templates/",),
+    slug=ascii_slug,
     repeat_separator="_",
     explicit_ids=True,
     generated_anchors=r"__(?:tabbed|codelineno|span)[_-].+|fn(?:ref)?:.+|\+.+",
-    prepare=_prepare,
+    prepare=prepare,
 )

@@ -8,7 +8,7 @@ from itertools import islice
 
 from graphwiki.dialects import DIALECTS
 from graphwiki.dialects.dialect import Dialect
-from graphwiki.dialects.github import GITHUB
+from graphwiki.dialects.github import GITHUB, GITHUB_WIKI
 from graphwiki.dialects.obsidian import OBSIDIAN
 from graphwiki.dialects.starlight import STARLIGHT
 from graphwiki.model import Record
@@ -32,6 +32,8 @@ class Vote(Record, frozen=True):
     """The name of the dialect that most of its links suit, or "" if it has none."""
     telltales: dict[str, int]
     routes: list[str]
+    names: list[str]
+    """Of pages, as a GitHub wiki would link to them."""
 
 
 def vote_of(text: str) -> Vote | None:
@@ -39,6 +41,10 @@ def vote_of(text: str) -> Vote | None:
     prose = _CODE.sub("", text[:_SAMPLE_CHARS])
     links = [link for link in _LOCAL_LINK.findall(prose) if _PAGE_OR_ROUTE.search(link)]
     routes = [link for link in links if _ROUTE.fullmatch(link)]
+    written = (link[2:-2].rpartition("|")[2] for link in _WIKILINK.findall(prose))
+    names = [name.replace(" ", "-") for name in written if " " in name] + [
+        link for link in links if re.fullmatch(r"[\w-]+", link)
+    ]
     telltales = {
         name: count
         for name, dialect in DIALECTS.items()
@@ -48,7 +54,7 @@ def vote_of(text: str) -> Vote | None:
         style = OBSIDIAN.name
     else:
         style = STARLIGHT.name if len(routes) * 2 > len(links) else GITHUB.name if links else ""
-    return Vote(style, telltales, routes[:_ROUTES_KEPT]) if style or telltales else None
+    return Vote(style, telltales, routes[:_ROUTES_KEPT], names[:_ROUTES_KEPT]) if style or telltales else None
 
 
 class Sample(Record, frozen=True):
@@ -57,6 +63,8 @@ class Sample(Record, frozen=True):
     votes: dict[str, Vote]
     base: str
     """The prefix, such as /docs, that most routes have before the path of a page or a folder."""
+    is_github_wiki: bool
+    """It has a `Home.md`, and its links fit only with hyphens for spaces or with no suffix."""
 
 
 def _place(path: str) -> tuple[int, str]:
@@ -91,12 +99,17 @@ def updated_sample(
     routes = [route for each in votes.values() for route in each.routes]
     # Finding the base takes a look at every path, so an edit that leaves the routes alone keeps it.
     is_settled = old and routes == [route for each in old.votes.values() for route in each.routes]
+    base = old.base if old and is_settled and not has_new_paths else _shared_base(routes, pages)
+    names = [name for each in votes.values() for name in each.names]
     return Sample(
-        votes, old.base if old and is_settled and not has_new_paths else _shared_base(routes, pages)
+        votes, base, "Home.md" in pages and sum(f"{name}.md" in pages for name in names) * 2 > len(names)
     )
 
 
-def guessed_dialect(votes: Collection[Vote]) -> tuple[Dialect, str]:
+def guessed_dialect(sample: Sample) -> tuple[Dialect, str]:
+    if sample.is_github_wiki:
+        return GITHUB_WIKI, "it has a Home page, and links name pages as a GitHub wiki's do"
+    votes = sample.votes.values()
     styles = Counter(vote.link_style for vote in votes if vote.link_style)
     if styles[OBSIDIAN.name] * 2 > styles.total():
         return OBSIDIAN, "most links are wikilinks"
@@ -106,7 +119,7 @@ def guessed_dialect(votes: Collection[Vote]) -> tuple[Dialect, str]:
             return dialect, "its syntax is in the text"
     if styles[STARLIGHT.name] > styles[GITHUB.name]:
         return STARLIGHT, "most links are a site's routes"
-    return GITHUB, "no marker file, and no other tool's links in the text"
+    return GITHUB, "no other tool's links are in the text"
 
 
 def _shared_base(routes: list[str], pages: Collection[str]) -> str:

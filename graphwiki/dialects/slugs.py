@@ -7,6 +7,9 @@ from collections.abc import Mapping
 from graphwiki.model import without_suffix
 
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
+_SOUNDED_MARK = re.compile(
+    "VOWEL|ANUSVARA|VISARGA|CANDRABINDU|SARA |MAI HAN|NIKHAHIT|^ARABIC|^HEBREW POINT|LENGTH MARK"
+)
 
 
 def github_slug(heading: str) -> str:
@@ -23,17 +26,36 @@ def unmarked_slug(heading: str) -> str:
     return _NOT_IN_SLUG.sub("", heading.lower()).replace(" ", "-")
 
 
+def alphabetic_slug(heading: str) -> str:
+    """Like that, but vowel signs stay, as Unicode counts them as alphabetic."""
+
+    def keep(match: re.Match[str]) -> str:
+        return _keep_mark(match) if _SOUNDED_MARK.search(unicodedata.name(match[0], "")) else ""
+
+    return _NOT_IN_SLUG.sub(keep, heading.lower()).replace(" ", "-")
+
+
+def collapsed_slug(heading: str) -> str:
+    """Each run of anything but letters and digits becomes one hyphen."""
+    return re.sub(r"[\W_]+", "-", heading.lower()).strip("-")
+
+
 def folder_route(stem: str, *index_names: str) -> str:
     """The route of a page that is served as a folder: `a/b` and `a/b/index` both give `a/b/`."""
     folder, slash, name = stem.rpartition("/")
     return folder + slash if name.lower() in index_names else stem + "/"
 
 
-def html_route(path: str, fields: Mapping[str, str]) -> str:
+def bare_route(stem: str, *index_names: str) -> str:
+    """The same with no slash at the end, but for an index page."""
+    folder, slash, name = stem.rpartition("/")
+    return folder + slash if name.lower() in index_names else stem
+
+
+def html_route(path: str, fields: Mapping[str, str], site: object) -> str:
+    return without_suffix(path) + ".html"
+
+
+def readme_html_route(path: str, fields: Mapping[str, str], site: object) -> str:
     """The route of a page that is served as a file, where a README becomes its folder's index."""
     return re.sub(r"(?i)(?<![^/])readme$", "index", without_suffix(path)) + ".html"
-
-
-def url_path(url: str) -> str:
-    """The path of a URL, without its last slash."""
-    return re.sub(r"^[^/]*(?://[^/]*)?|/$", "", url)

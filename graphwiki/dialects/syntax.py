@@ -8,6 +8,13 @@ from functools import cache
 REF_SCHEME = "graphwiki-ref:"
 INCLUDE_SCHEME = "graphwiki-include:"
 CODE_SCHEME = "graphwiki-code:"
+ID_SCHEME = "graphwiki-id:"
+TEMPLATED = "graphwiki-template:"
+"""Stands for the start of a destination that only the build can work out."""
+LABEL = "label:"
+"""Before an id that any page can link to."""
+ANY_ID = "*"
+"""At the end of an id, it stands for all that begin alike and that the build makes."""
 
 # An unclosed fence runs to the end and a span is bounded, so no text makes these backtrack far.
 _FENCE = (
@@ -16,6 +23,8 @@ _FENCE = (
     r"(?:\n(?![ \t>]*+(?P=fence)[`~]*+[ \t]*+$).*+)*+(?:\n.*+)?)"
 )
 _SPAN = r"(?P<span>(?<![`\\])(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,400}?(?<!`)(?P=ticks)(?!`))"
+
+_DESTINATION_SO_FAR = re.compile(r"""(?:\]\(<?|\]: ++<?|(?:href|src)=["'])[^\s()"'<>]*+\Z""")
 
 Replace = Callable[[re.Match[str]], str]
 
@@ -46,6 +55,11 @@ def blanked(match: re.Match[str]) -> str:
     return "\n" * match[0].count("\n")
 
 
+def is_destination(match: re.Match[str]) -> bool:
+    """Whether a match stands in a link's destination."""
+    return bool(_DESTINATION_SO_FAR.search(match.string, max(match.start() - 200, 0), match.start()))
+
+
 def empty_tag(attribute: str, value: str) -> str:
     """An anchor or a link with no text. The closing tag keeps it from opening an HTML block."""
     return f'<a {attribute}="{html.escape(value)}"></a>'
@@ -53,7 +67,7 @@ def empty_tag(attribute: str, value: str) -> str:
 
 def without_directives(text: str) -> str:
     """Reduce the `:::note[Title]` lines around an aside to their title."""
-    directive = r"^[ \t]*+:{3,}+\w*+(?:\[(?P<bracketed>.*)\]|\{.*\})?(?P<title>.*)"
+    directive = r"^[ \t]*+:{3,}+ ?[\w-]*+(?:\[(?P<bracketed>.*)\]|\{.*\})?(?P<title>.*)"
     return rewrite(text, directive, lambda match: (match["bracketed"] or match["title"]).strip())
 
 

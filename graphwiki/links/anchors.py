@@ -7,7 +7,8 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from graphwiki.dialects.dialect import Dialect
-from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites
+from graphwiki.dialects.syntax import ANY_ID
 from graphwiki.links.resolver import Resolver
 from graphwiki.model import BY_NAME, Heading, Link, LinkStyle, Wiring, is_page_name
 from graphwiki.tables.table import Table
@@ -36,6 +37,8 @@ class _PageAnchors:
         self.dialect = dialect
         self._headings = wiring.headings[::-1]
         self._by_id: dict[str, Heading | None] = dict.fromkeys(wiring.anchors)
+        self.open_ended = tuple(id_[:-1] for id_ in wiring.anchors if id_.endswith(ANY_ID))
+        """How the ids start that only the build knows."""
         self._by_id.update([(heading.anchor, heading) for heading in self._headings])
 
     @cached_property
@@ -59,11 +62,11 @@ class AnchorFinder:
     """Looks fragments up in the pages of a wiki, of which those in `including` paste in others."""
 
     def __init__(
-        self, wirings: Table[Wiring], including: Sequence[str], site: Site, resolver: Resolver
+        self, wirings: Table[Wiring], including: Sequence[str], sites: Sites, resolver: Resolver
     ) -> None:
         self._wirings = wirings
         self._including = including
-        self._site = site
+        self._sites = sites
         self._resolver = resolver
         self._anchors: dict[str, _PageAnchors] = {}
         self._families: dict[tuple[str, bool], tuple[list[str], bool]] = {}
@@ -72,7 +75,7 @@ class AnchorFinder:
         if path not in self._anchors:
             if len(self._anchors) > _PAGES_REMEMBERED:
                 self._anchors.clear()
-            self._anchors[path] = _PageAnchors(self._wirings[path], self._site.dialect_of(path))
+            self._anchors[path] = _PageAnchors(self._wirings[path], self._sites.of(path).dialect)
         return self._anchors[path]
 
     def heading(self, link: Link, path: str) -> Heading | None:
@@ -87,7 +90,12 @@ class AnchorFinder:
         others, is_complete = self._family(path, is_own_link=path == source)
         if any(self._has(other, fragment, link) for other in others):
             return True
+        is_complete &= not any(fragment.startswith(self._of(each).open_ended) for each in (path, *others))
         return False if is_complete and not _TEMPLATED_FRAGMENT.search(fragment) else None
+
+    def hosts_of(self, path: str) -> list[str]:
+        """The pages that this one is pasted into."""
+        return self._hosts.get(path, [])
 
     def _has(self, path: str, fragment: str, link: Link) -> bool:
         anchors = self._of(path)
@@ -103,7 +111,7 @@ class AnchorFinder:
         if (path, is_own_link) not in self._families:
             included, is_complete = self._included([path])
             # A partial's own anchors are looked for in the pages that it becomes part of.
-            hosts = self._included(self._hosts.get(path, []))[0] if is_own_link else []
+            hosts = self._included(self.hosts_of(path))[0] if is_own_link else []
             self._families[path, is_own_link] = [*included[1:], *hosts], is_complete
         return self._families[path, is_own_link]
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from graphwiki.dialects.dialect import Dialect
 from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites, place_in
 from graphwiki.links.directory import Directory
 from graphwiki.links.target import BROKEN, UNCHECKED, Target, spellings
 from graphwiki.model import file_stem, folder_of, is_under, joined, without_suffix
@@ -18,37 +18,37 @@ _DEEPEST_PATH = 100
 
 
 class ByName:
-    def __init__(self, root: Path, site: Site, directory: Directory) -> None:
-        self._root = root
-        self._site = site
+    def __init__(self, sites: Sites, directory: Directory) -> None:
+        self._root = Path(sites.root + "/")
+        self._sites = sites
         self._directory = directory
         self._files_ending = cache(self._find_files_ending)
         self._folder_pages_ending = cache(self._find_folder_pages_ending)
         self._pages_titled = cache(lambda name: _Namesakes(directory.pages_titled(name)))
 
-    def resolve(self, folder: str, written: str, dialect: Dialect) -> Target:
+    def resolve(self, folder: str, written: str, site: Site) -> Target:
         """A file by its name or the end of its path, then a folder's page, then a page by title or alias."""
         name = folded(without_suffix(written)).rstrip("/")
         if name.count("/") > _DEEPEST_PATH:
             return BROKEN
-        target = self._file(folder, name, dialect)
-        if not target and dialect.text_before_pipe:
-            target = self._file(folder, name.replace(" ", "-"), dialect)
+        target = self._file(folder, name, site)
+        if not target and site.dialect.text_before_pipe:
+            target = self._file(folder, name.replace(" ", "-"), site)
         if target:
             return target
-        for place in self._exact_places(folder, written.rstrip("/"), dialect):
+        for place in self._exact_places(folder, written.rstrip("/"), site):
             if page := self._directory.folder_page(place):
                 return Target(page)
         target = self._pages_titled(written).nearest(folder) or self._folder_pages_ending(name).nearest(
             folder
         )
-        return target or (UNCHECKED if self._may_be_out_of_sight(folder, written, dialect) else BROKEN)
+        return target or (UNCHECKED if self._may_be_out_of_sight(folder, written, site) else BROKEN)
 
-    def _file(self, folder: str, name: str, dialect: Dialect) -> Target | None:
+    def _file(self, folder: str, name: str, site: Site) -> Target | None:
         namesakes = self._files_ending(name.rpartition("/")[2]).paths
         if len(namesakes) == 1 and "/" not in name:
             return Target(namesakes[0])
-        for place in self._exact_places(folder, name, dialect) if namesakes else ():
+        for place in self._exact_places(folder, name, site) if namesakes else ():
             if path := self._directory.file_with_stem(place):
                 return Target(path)
         return self._files_ending(name).nearest(folder)
@@ -70,14 +70,14 @@ class ByName:
             else _Namesakes(self._directory.pages_of_folders_named(name))
         )
 
-    def _exact_places(self, folder: str, name: str, dialect: Dialect) -> Iterator[str]:
+    def _exact_places(self, folder: str, name: str, site: Site) -> Iterator[str]:
         if name.startswith(("./", "../")):
             yield joined(folder, name)
             return
-        if dialect.links_are_urls and not name.startswith("/"):
+        if site.dialect.links_are_urls and not name.startswith("/"):
             yield joined(folder, name)
-        if (in_content := self._site.from_root(joined(dialect.content, name))) is not None:
-            yield in_content
+        if is_under(in_content := place_in(site.content, name), self._sites.root):
+            yield self._sites.path(in_content)
         yield joined("", name)
         if not name.startswith("/"):
             yield joined(folder, name)
@@ -86,9 +86,9 @@ class ByName:
         if rest and folded(first) == folded(self._root.name):
             yield rest
 
-    def _may_be_out_of_sight(self, folder: str, written: str, dialect: Dialect) -> bool:
-        for place in self._exact_places(folder, written, dialect):
-            if is_under(place, "..") or any(map(self._directory.is_skipped, spellings(place))):
+    def _may_be_out_of_sight(self, folder: str, written: str, site: Site) -> bool:
+        for place in self._exact_places(folder, written, site):
+            if is_under(place, "..") or any(map(self._directory.skipped_part, spellings(place))):
                 return True
         first, slash, _ = written.lstrip("/").partition("/")
         is_foreign = first not in (self._root.name, ".", "..") and not self._directory.has_folder(first)
@@ -106,8 +106,8 @@ class ByName:
         ]
         names = {folded(file_stem(path)) for path in excluded}
         tops = [self._root / path for path in excluded if not os.path.islink(self._root / path)]
-        if self._site.offset and self._site.dialect.links_by_name:
-            tops.append(self._root.parents[self._site.offset.count("/")])
+        if (site := self._sites.main).dialect.links_by_name and site.in_content(self._sites.root):
+            tops.append(Path(site.content + "/"))
         for top in tops:
             for parent, folders, files in os.walk(top):
                 folders[:] = [

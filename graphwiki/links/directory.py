@@ -6,6 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from urllib.parse import unquote
 
+from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites
 from graphwiki.model import (
     FOLDER_PAGE_NAMES,
     Page,
@@ -34,7 +36,7 @@ def route_key(route: str) -> str:
 def link_key(name: str) -> str:
     """The same for a link and for any file, title or route that it could lead to. "" for a folder's page."""
     last_part = unquote(name.partition("?")[0]).replace("\\", "/").rstrip("/ ").rpartition("/")[2]
-    key = loose(without_suffix(last_part.removesuffix(".html"))).strip(".")
+    key = loose(last_part.lstrip(".").partition(".")[0].removesuffix("*"))
     return "" if key == "index" else key
 
 
@@ -52,6 +54,7 @@ def page_labels(page: Page) -> Iterator[str]:
     yield f"title:{folded(page.title)}"
     yield from (f"alias:{folded(alias)}" for alias in page.aliases)
     yield from (f"route:{folded(route_key(route))}" for route in page.routes)
+    yield from (f"id:{folded(id_)}" for id_ in page.ids)
 
 
 def withheld_labels(page: Page) -> list[str]:
@@ -115,11 +118,20 @@ class Directory:
         """By their title or, if none has it, by an alias."""
         return self._under("title", name) or self._under("alias", name)
 
-    def page_at_route(self, route: str, *, any_case: bool = False) -> str | None:
-        """A page's own route wins over a redirect, and a published page over one that is not."""
+    def pages_with_id(self, id_: str) -> tuple[str, ...]:
+        return self._under("id", id_)
+
+    def page_at_route(
+        self, route: str, sites: Sites, site: Site | None, *, any_case: bool = False
+    ) -> str | None:
+        """On the website of `site`, or on any.
+
+        A page's own route wins over a redirect, and a published page over one that is not.
+        """
         ranked = [
             (number == 0, not page.is_unpublished, page.path)
             for page in map(self.pages.__getitem__, self._under("route", route))
+            if site is None or sites.of(page.path).top == site.top
             for number, own in enumerate(map(route_key, page.routes))
             if (folded(own) == folded(route) if any_case else own == route)
         ]
@@ -128,13 +140,11 @@ class Directory:
     def is_withheld(self, name_or_route: str) -> bool:
         return bool(self._under("withheld", name_or_route))
 
-    def is_skipped(self, path: str) -> bool:
-        """Whether the path is, or is inside, something that was not read."""
-        while path:
-            if path in self.listing.skipped or path in self.listing.unreadable:
-                return True
+    def skipped_part(self, path: str) -> str:
+        """The path, or the folder on the way to it, that was not read. "" if there is none."""
+        while path and path not in self.listing.skipped and path not in self.listing.unreadable:
             path = folder_of(path)
-        return False
+        return path
 
     @cached_property
     def _suggester(self) -> Suggester:

@@ -1,18 +1,20 @@
 """The one resolver. It gives the graph its edges and lint its findings."""
 
 import re
-from pathlib import Path
 from urllib.parse import unquote
 
 from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites
+from graphwiki.dialects.syntax import ANY_ID, TEMPLATED
 from graphwiki.links.by_name import ByName
 from graphwiki.links.by_path import ByPath
+from graphwiki.links.by_url import ByUrl, is_attachment
 from graphwiki.links.directory import Directory
-from graphwiki.links.target import BROKEN, UNCHECKED, Target
-from graphwiki.model import BY_NAME, Link, LinkStyle, folder_of
+from graphwiki.links.target import BROKEN, UNCHECKED, Target, Verdict
+from graphwiki.model import BY_NAME, Link, LinkStyle, folder_of, is_page_name, is_under
 from graphwiki.text import composed
 
-_TEMPLATED = re.compile(r"\{[{%]|\$\{|<%|\{\w++\}|^[@$]\w++/|^~/")
+_TEMPLATED = re.compile(rf"\{{[{{%]|\$\{{|<%|\{{\w++\}}|^[@$](?!site/)\w++/|{TEMPLATED}")
 _PLAIN_NAME = re.compile(r"[\w./-]+", re.ASCII).fullmatch
 _MARKDOWN = LinkStyle.MARKDOWN
 
@@ -20,13 +22,18 @@ _MARKDOWN = LinkStyle.MARKDOWN
 class Resolver:
     """Resolves links against one set of files, and remembers its answers."""
 
-    def __init__(self, root: Path, site: Site, directory: Directory) -> None:
-        self._site = site
+    def __init__(self, sites: Sites, directory: Directory) -> None:
+        self._sites = sites
         self._directory = directory
         self._files = directory.listing.pages
-        self._by_name = ByName(root, site, directory)
-        self._by_path = ByPath(site, directory, self._by_name)
-        self._depends_on_page = site.dialect.links_are_urls
+        self._by_name = ByName(sites, directory)
+        self._by_path = ByPath(sites, directory, self._by_name)
+        self._by_url = ByUrl(sites, directory, self._by_path)
+        every = (*sites.found, sites.rest)
+        self._depends_on_page = any(site.dialect.links_are_urls for site in every)
+        self._depends_on_name = any(
+            site.languages.written_in == "suffix" and site.languages.codes[1:] for site in every
+        )
         self._known: dict[tuple[str, str, int], Target] = {}
 
     def resolve(self, source: str, link: Link) -> Target:
@@ -38,12 +45,17 @@ class Resolver:
             link.style is _MARKDOWN
             and _PLAIN_NAME(written)
             and (beside := source[: source.rfind("/") + 1] + written) in self._files
+            and not self._depends_on_name
         ):
             return Target(beside)  # most links, so these are not worth remembering
-        origin = source if self._depends_on_page and written[0] != "/" else source.rpartition("/")[0]
-        target = self._known.get(key := (origin, written, link.style))
+        is_own = self._depends_on_name or (self._depends_on_page and written[0] != "/")
+        target = self._known.get(
+            key := (source if is_own else source.rpartition("/")[0], written, link.style)
+        )
         if target is None:
-            target = self._known[key] = self._resolve(source, written.rstrip(), link.style)
+            target = self._resolve(source, written.rstrip(), link.style)
+            is_templated = target.verdict is Verdict.BROKEN and _TEMPLATED.search(written)
+            target = self._known[key] = UNCHECKED if is_templated else target
         return target
 
     def page_at(self, source: str, link: Link) -> str | None:
@@ -52,18 +64,82 @@ class Resolver:
         return path if path in self._directory.pages else None
 
     def _resolve(self, source: str, written: str, style: LinkStyle) -> Target:
-        dialect, path = self._site.dialect_of(source), composed(unquote(written.partition("?")[0]))
+        site, path = self._sites.of(source), composed(unquote(written.partition("?")[0]))
         if not path:
             return UNCHECKED
-        if style == LinkStyle.MARKDOWN:
-            target = self._by_path.resolve(source, path, dialect)
-        elif style in BY_NAME:
-            target = self._by_name.resolve(folder_of(source), written.replace("\\", "/"), dialect)
-            if target is BROKEN and style == LinkStyle.RELATED:
-                target = UNCHECKED if "://" in written else self._by_path.resolve(source, path, dialect)
-        else:
-            in_content = path.removeprefix("@site/").removeprefix(dialect.content + "/")
-            target = self._by_name.resolve(folder_of(source), in_content, dialect)
-        if target is BROKEN and (style == LinkStyle.INCLUDE or _TEMPLATED.search(written)):
+        if style in BY_NAME:
+            return self._named(source, written, style, site)
+        if style is LinkStyle.ID:
+            return self._page_with_id(path, site) or (
+                UNCHECKED if site.is_guess or site.generates(f"#{path}") else BROKEN
+            )
+        if style is LinkStyle.OWN_URL:
+            route = next(iter(self._sites.routes_at(path, site)), None)
+            return (
+                UNCHECKED if route is None else self._by_url.resolve(source, f"/{route}", site, is_whole=True)
+            )
+        if style is LinkStyle.MARKDOWN:
+            target = self._linked(source, path, site)
+            if (
+                target.verdict is Verdict.BROKEN and "%" in written
+            ):  # some tools keep the escapes in file names
+                target = next((each for each in [self._linked(source, written, site)] if each.path), target)
+            return target
+        is_include = style is LinkStyle.INCLUDE
+        target = self._by_path.resolve(source, path, site, is_include=is_include)
+        if target.verdict is not Verdict.BROKEN or (is_include and site.dialect.checks_includes):
+            return target
+        named = self._by_name.resolve(folder_of(source), path, site)
+        return named if named is not BROKEN else UNCHECKED if is_include else target
+
+    def _linked(self, source: str, path: str, site: Site) -> Target:
+        if (
+            site.dialect.links_are_urls
+            and not is_page_name(path)
+            and not path.startswith(("@site/", "@/", "~/"))
+        ):
+            target = self._by_url.resolve(source, path, site)
+            if target.verdict is Verdict.BROKEN and site.dialect.links_by_name:
+                named = self._by_name.resolve(folder_of(source), path, site)
+                return target if named is BROKEN else named
+            return target
+        target = self._by_path.resolve(source, path, site)
+        if (
+            target.verdict is Verdict.BROKEN
+            and site is self._sites.rest
+            and self._may_be_for_a_site(source, path)
+        ):
             return UNCHECKED
+        if (
+            target.verdict is Verdict.BROKEN
+            and site.dialect.shared_ids == "labels"
+            and not is_page_name(path)
+        ):
+            return self._page_with_id(path, site) or (UNCHECKED if site.generates(f"#{path}") else target)
         return target
+
+    def _may_be_for_a_site(self, source: str, path: str) -> bool:
+        """A project's other pages may be pasted into its site, or be samples of one."""
+        sites = [site for site in self._sites.found if is_under(self._sites.place(source), site.top)]
+        if path.startswith("/") and not is_attachment(path):
+            return any(site.dialect.links_are_urls for site in sites)
+        codes = {code for site in sites for code in site.languages.codes}
+        return len(codes) > 1 and not codes.isdisjoint(re.split("[/.]", source))
+
+    def _named(self, source: str, written: str, style: LinkStyle, site: Site) -> Target:
+        target = self._by_name.resolve(folder_of(source), written.replace("\\", "/"), site)
+        if target is not BROKEN:
+            return target
+        if style is LinkStyle.RELATED:
+            return UNCHECKED if "://" in written else self._linked(source, composed(unquote(written)), site)
+        is_fault = site.dialect.has_wikilinks and not site.dialect.links_make_pages
+        return BROKEN if is_fault and not site.generates(written.strip("/")) else UNCHECKED
+
+    def _page_with_id(self, name: str, site: Site) -> Target | None:
+        parts = name.split(".")[:20]
+        # An API page stands for all that is in its module.
+        for each in (name, *(".".join(parts[:end]) + ANY_ID for end in range(len(parts), 0, -1))):
+            for path in self._directory.pages_with_id(each):
+                if self._sites.of(path).top == site.top:
+                    return Target(path)
+        return None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from graphwiki.results import LEVELS, Finding, Report, as_data
+from graphwiki.results import LEVELS, Finding, Report, UncheckedLink, as_data
 from graphwiki.text import counted, inline, one_line, printable
 
 Paint = Callable[[str, str], str]
@@ -23,7 +23,8 @@ def summary(report: Report) -> str:
     levels = report.levels
     counts = ", ".join(counted(levels[level], level) for level in LEVELS)
     links = f"{counted(report.links_checked, 'link')} checked, {report.links_unchecked:,} unchecked"
-    return f"{counts} in {counted(report.pages, 'page')}; {links}."
+    known = f" The baseline holds {report.known:,} more." if report.known else ""
+    return f"{counts} in {counted(report.pages, 'page')}; {links}.{known}"
 
 
 def rule_counts(report: Report) -> str:
@@ -32,16 +33,37 @@ def rule_counts(report: Report) -> str:
 
 def as_text(report: Report, prefix: str, paint: Paint) -> str:
     """`prefix` leads from the working directory to the wiki, so that a terminal can open each place."""
-    blocks = [
-        "\n".join(
-            f"{paint(_place(prefix + path, each.line), 'path')}: {paint(each.level, each.level)}: "
-            f"{printable(explanation(each))} {paint(f'[{each.rule}]', 'quiet')}"
-            for each in findings
+    entries: dict[object, list[Finding]] = {}
+    for number, finding in enumerate(report):
+        missing = report.subjects.get(finding, ("", ""))[1]
+        entries.setdefault((finding.rule, missing) if missing else number, []).append(finding)
+
+    def entry(first: Finding, *others: Finding) -> str:
+        place = paint(_place(prefix + first.path, first.line), "path")
+        also = "".join(
+            f"\n    also {paint(_place(prefix + each.path, each.line), 'path')}" for each in others
         )
-        for path, findings in groupby(report, key=lambda finding: finding.path)
+        level, rule = paint(first.level, first.level), paint(f"[{first.rule}]", "quiet")
+        return f"{place}: {level}: {printable(explanation(first))} {rule}{also}"
+
+    blocks = [
+        "\n".join(entry(*each) for each in group)
+        for _, group in groupby(entries.values(), key=lambda each: each[0].path)
     ]
     hint = "--notes lists the notes, and checks mentions too." if report.hidden_notes else ""
     return "\n\n".join([*blocks, "\n".join(filter(None, (rule_counts(report), summary(report), hint)))])
+
+
+def unchecked_as_text(links: list[UncheckedLink], prefix: str) -> str:
+    blocks = []
+    for title, is_external in (("Local", False), ("External", True)):
+        lines = [
+            f"{_place(prefix + each.path, each.line)}: {printable(inline(each.target))}"
+            for each in links
+            if each.is_external == is_external
+        ]
+        blocks.append("\n".join([f"{title} links that were not checked: {len(lines):,}", *lines]))
+    return "\n\n".join(blocks)
 
 
 def _place(path: str, line: int) -> str:

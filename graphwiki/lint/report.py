@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from graphwiki.corpus.corpus import Corpus
+from graphwiki.dialects.syntax import TEMPLATED
 from graphwiki.errors import BadRequestError
 from graphwiki.graph.mentions import MentionTables
 from graphwiki.lint.rules import RULES
-from graphwiki.lint.scope import Scope
+from graphwiki.lint.scope import Fault, Scope
 from graphwiki.memory import paused_collector
 from graphwiki.model import is_under
 from graphwiki.parsing.exclusions import setting_patterns
-from graphwiki.results import LEVELS, Finding, Level, Report
+from graphwiki.results import LEVELS, Finding, Level, Report, UncheckedLink
 from graphwiki.suggest import nearest
 
 _REPORTS_KEPT = 4
@@ -26,40 +27,79 @@ class Linter:
         self._reports: dict[object, Report] = {}
 
     def needs_mentions(self, asked: Sequence[str], notes: bool) -> bool:
-        return any(RULES[name].reads_mentions for name, _, _ in self._chosen(asked, notes))
+        return any(RULES[name].reads_mentions for name in self._chosen(asked, notes))
 
     def report(self, asked: Sequence[str], under: str, notes: bool) -> Report:
         """Findings in or under the path `under`. A rule that is asked for by name is shown at any level."""
         key = (tuple(asked), under, notes)
         if (report := self._reports.get(key)) is None:
+            scope = self._scope(under)
             with paused_collector():
-                report = self._run(asked, under, notes)
-            self._reports = dict([*self._reports.items(), (key, report)][-_REPORTS_KEPT:])
+                report = self._run(scope, asked, under, notes)
+            if not scope.links.looked_beyond:  # that can change while the snapshot does not
+                self._reports = dict([*self._reports.items(), (key, report)][-_REPORTS_KEPT:])
         return report.copy()
 
-    def _run(self, asked: Sequence[str], under: str, notes: bool) -> Report:
-        corpus, ignore = self._corpus, self._corpus.settings.lint.ignore
-        scope = Scope(corpus, self._mentions, [path for path in corpus.pages if is_under(path, under)])
-        findings: list[Finding] = []
-        hidden = 0
-        for name, level, is_shown in self._chosen(asked, notes):
-            ignored = setting_patterns((*ignore.get("all", ()), *ignore.get(name, ())), corpus.root)
-            faults = list(RULES[name].check(scope))
-            if under or ignored.patterns:
-                faults = [
-                    fault
-                    for fault in faults
-                    if is_under(fault.path, under) and not ignored.covers(fault.path)
-                ]
-            if is_shown:
-                findings += [Finding(name, level, *fault) for fault in faults]
-            else:
-                hidden += len(faults)
-        findings.sort(key=lambda finding: (finding.path, finding.line, _LEVEL_ORDER[finding.level]))
-        return Report(findings, len(scope.paths), scope.links.checked, scope.links.unchecked, hidden)
+    def unchecked(self, under: str) -> list[UncheckedLink]:
+        scope, wirings = self._scope(under), self._corpus.wirings
+        local = (
+            UncheckedLink(each.source, each.link.line, each.link.target.replace(TEMPLATED, "{{…}}"), False)
+            for each in scope.links.unchecked
+        )
+        external = (
+            UncheckedLink(path, line, url, True)
+            for path in scope.paths
+            for url, line in wirings[path].external_links
+        )
+        return sorted([*local, *external], key=lambda link: (link.is_external, link.path, link.line))
 
-    def _chosen(self, asked: Sequence[str], notes: bool) -> list[tuple[str, Level, bool]]:
-        """Each rule to run, its level, and whether its findings are listed or only counted.
+    def _scope(self, under: str) -> Scope:
+        return Scope(
+            self._corpus, self._mentions, [path for path in self._corpus.pages if is_under(path, under)]
+        )
+
+    def _run(self, scope: Scope, asked: Sequence[str], under: str, notes: bool) -> Report:
+        corpus, ignore = self._corpus, self._corpus.settings.lint.ignore
+        findings: list[Finding] = []
+        subjects = {}
+        hidden = 0
+        for name in self._chosen(asked, notes):
+            ignored = setting_patterns((*ignore.get("all", ()), *ignore.get(name, ())), corpus.root)
+            levels = {has: self._level(name, bool(asked), has) or "note" for has in (False, True)}
+            for fault in RULES[name].check(scope):
+                if (under and not is_under(fault.path, under)) or (
+                    ignored.patterns and ignored.covers(fault.path)
+                ):
+                    continue
+                level = levels[corpus.sites.of(fault.path).dialect.has_sidebar]
+                if name != "unreadable" and self._is_silenced(fault):
+                    continue
+                if level == "note" and not notes and not asked:
+                    hidden += 1
+                    continue
+                findings.append(Finding(name, level, *fault[:4]))
+                if fault.link:
+                    subjects[findings[-1]] = fault.link, fault.missing
+        findings.sort(key=lambda finding: (finding.path, finding.line, _LEVEL_ORDER[finding.level]))
+        links, site = scope.links, corpus.sites.main
+        report = Report(
+            findings, len(scope.paths), links.checked, len(links.unchecked) + links.external, hidden
+        )
+        report.subjects = subjects
+        if site.is_guess and not corpus.settings.dialect and report.levels["error"]:
+            report.guess = f"Links were read as {site.dialect.name}, which is {site.reason}."
+        return report
+
+    def _is_silenced(self, fault: Fault) -> bool:
+        page = self._corpus.pages.get(fault.path)
+        return page is not None and (
+            0 in page.ignored_lines
+            or fault.line in page.ignored_lines
+            or self._corpus.is_kept_as_is(fault.path)
+        )
+
+    def _chosen(self, asked: Sequence[str], notes: bool) -> list[str]:
+        """The rules to run.
 
         Raises:
             BadRequestError: A rule is unknown, here or in the settings.
@@ -73,15 +113,15 @@ class Linter:
                 )
         chosen = []
         for name in dict.fromkeys(asked or settings.select or RULES):
-            level = self._level(name, is_asked_for=bool(asked))
+            level = self._level(name, bool(asked), has_sidebar=False)
             is_shown = level != "note" or notes or bool(asked)
             if level and (is_shown or not RULES[name].reads_mentions):
-                chosen.append((name, level, is_shown))
+                chosen.append(name)
         return chosen
 
-    def _level(self, name: str, *, is_asked_for: bool) -> Level | None:
+    def _level(self, name: str, is_asked_for: bool, has_sidebar: bool) -> Level | None:
         rule = RULES[name]
-        default = (self._corpus.site.dialect.has_sidebar and rule.level_with_sidebar) or rule.level
+        default = (has_sidebar and rule.level_with_sidebar) or rule.level
         level = self._corpus.settings.lint.levels.get(name, default)
         if level == "off":
             return default if is_asked_for else None

@@ -4,33 +4,69 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from graphwiki.corpus.editions import edition_of
 from graphwiki.graph.edges import GENERIC_NAME_USES
 from graphwiki.graph.names import name_key
 from graphwiki.links.anchors import fragment_of
 from graphwiki.lint.repairs import Repairs, rewritten
 from graphwiki.lint.scope import Fault, Scope
-from graphwiki.model import BY_NAME, FOLDER_PAGE_NAMES, Link, LinkStyle, is_housekeeping
+from graphwiki.model import FOLDER_PAGE_NAMES, Link, LinkStyle, is_housekeeping
 from graphwiki.results import Level
 from graphwiki.settings import SETTINGS_FILE, line_in_settings
 from graphwiki.text import clipped, folded
 
+_KINDS = {
+    LinkStyle.RELATED: "related entry",
+    LinkStyle.INCLUDE: "include",
+    LinkStyle.ID: "reference",
+    LinkStyle.NAVIGATION: "navigation entry",
+}
+_PAGES_THAT_NEED_LINKS = 20
+_FEW_LINKED = 0.05
+
 
 def _shown(link: Link) -> str:
     target = clipped(link.target, 200)
-    if link.style == LinkStyle.RELATED:
-        return f'The related entry "{target}"'
-    return f"[[{target}]]" if link.style in BY_NAME else f'The link "{target}"'
+    return (
+        f"[[{target}]]"
+        if link.style in (LinkStyle.WIKI, LinkStyle.PROPERTY)
+        else f'The {_KINDS.get(link.style, "link")} "{target}"'
+    )
 
 
 def _broken_link(scope: Scope) -> Iterator[Fault]:
     repairs = Repairs(scope.corpus)
     for each in scope.links.broken:
-        yield Fault(
-            each.source,
-            each.link.line,
-            f"{_shown(each.link)} leads to no page or file.",
-            repairs.meant_link(each),
+        link, target = each.link, each.target
+        missing = next(
+            iter((*target.routes, *target.places)), target.path or folded(link.target.partition("#")[0])
         )
+        message = f"{_shown(link)} {each.cause or 'leads to no page or file'}."
+        yield Fault(
+            each.source, link.line, message, repairs.meant_link(each), link.target, missing + each.cause
+        )
+
+
+def _unknown_links(scope: Scope) -> Iterator[Fault]:
+    for (_, form), links in scope.links.unknown_forms.items():
+        example = links[0]
+        message = (
+            f'{len(links):,} {form} lead nowhere, such as "{clipped(example.link.target, 200)}". '
+            "That is nearly all of them, so they are counted as unchecked: "
+            "either the site has a rule that is not known here, or they are all broken."
+        )
+        yield Fault(example.source, example.link.line, message)
+
+
+def _few_links(scope: Scope) -> Iterator[Fault]:
+    corpus = scope.corpus
+    linked = len(scope.linked_pages | corpus.navigation.depths.keys())
+    if len(corpus.pages) >= _PAGES_THAT_NEED_LINKS and linked < _FEW_LINKED * len(corpus.pages):
+        message = (
+            f"Links lead to only {linked:,} of {len(corpus.pages):,} pages. "
+            f"If there are more, {corpus.sites.main.dialect.name} is the wrong dialect."
+        )
+        yield Fault(next(iter(corpus.entry_pages or corpus.pages)), 1, message)
 
 
 def _broken_anchor(scope: Scope) -> Iterator[Fault]:
@@ -43,6 +79,8 @@ def _broken_anchor(scope: Scope) -> Iterator[Fault]:
             each.link.line,
             f"{_shown(each.link)} names no {what} in {where}.",
             repairs.meant_anchor(each),
+            each.link.target,
+            f"{each.target.path}#{fragment_of(each.link)}",
         )
 
 
@@ -97,10 +135,18 @@ def _frontmatter(scope: Scope) -> Iterator[Fault]:
 
 def _duplicate_title(scope: Scope) -> Iterator[Fault]:
     pages = scope.corpus.pages
-    by_title: dict[str, list[str]] = defaultdict(list)
+    namesakes: dict[str, list[str]] = defaultdict(list)
     for page in pages.values():
-        by_title[folded(page.title)].append(page.path)
-    for title, paths in by_title.items():
+        namesakes[folded(page.title)].append(page.path)
+    by_edition: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for title, paths in namesakes.items():
+        for path in paths if len(paths) > 1 else ():
+            edition, site = (
+                edition_of(path, scope.corpus.sites, scope.corpus.directory),
+                scope.corpus.sites.of(path),
+            )
+            by_edition[title, site.content, edition.name].append(path)
+    for (title, *_), paths in by_edition.items():
         if len(paths) > 1 and title not in FOLDER_PAGE_NAMES:
             for path in paths:
                 other = paths[1] if path == paths[0] else paths[0]
@@ -183,6 +229,8 @@ RULES = {
     "orphan": Rule("warning", _orphan, level_with_sidebar="note"),
     "index-only": Rule("warning", _index_only, level_with_sidebar="note"),
     "ambiguous-link": Rule("warning", _ambiguous_link),
+    "unknown-links": Rule("warning", _unknown_links),
+    "few-links": Rule("warning", _few_links),
     "frontmatter": Rule("warning", _frontmatter),
     "duplicate-title": Rule("warning", _duplicate_title),
     "unused-exclude": Rule("warning", _unused_exclude),

@@ -14,6 +14,9 @@ class Fault(NamedTuple):
     line: int
     message: str
     suggestion: str | None = None
+    link: str = ""
+    missing: str = ""
+    """The same for all links to one missing target."""
 
 
 class Scope:
@@ -40,8 +43,10 @@ class Scope:
 
     @cached_property
     def ordinary_pages(self) -> list[str]:
-        """Those that other pages should lead to: not entry pages, logs, or what the site leaves out."""
+        """Those that links should lead to: not entry pages, logs, or what a site lists or leaves out."""
         corpus, spared = self.corpus, set(self.corpus.entry_pages)
-        if corpus.site.dialect.has_sidebar:
-            spared.update(page.path for page in corpus.pages.values() if page.is_unpublished)
+        spared.update(corpus.navigation.depths)
+        if any(site.dialect.has_sidebar for site in (*corpus.sites.served, corpus.sites.rest)):
+            unpublished = (page.path for page in corpus.pages.values() if page.is_unpublished)
+            spared.update(path for path in unpublished if corpus.sites.of(path).dialect.has_sidebar)
         return [path for path in self.paths if path not in spared and not is_housekeeping(path)]

@@ -3,6 +3,7 @@
 import re
 
 from graphwiki.dialects.dialect import Dialect
+from graphwiki.dialects.syntax import LABEL
 from graphwiki.text import one_line
 
 _ATTRIBUTE_LIST = re.compile(r"\{:?\s*+(?:[#.]|[\w-]++=)[^{}\0]*+\}")
@@ -10,14 +11,28 @@ _EXPLICIT_ID = re.compile(r"""(?:[{:\s]#|\bid=["']?)([^\s"'{}]++)""")
 _BLOCK_ID = re.compile(r"(?<!\w)\^[A-Za-z0-9-]++(?=[ |]*+$)", re.MULTILINE)
 
 
+def _with_dashes(text: str, code_spans: list[str]) -> str:
+    pattern = "|".join([*map(re.escape, code_spans), "(---?)"])
+    return re.sub(
+        pattern, lambda match: {"--": "\N{EN DASH}", "---": "\N{EM DASH}"}.get(match[1], match[0]), text
+    )
+
+
 class Anchors:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self._repeats: dict[str, int] = {}
         self.ids: list[str] = []
+        self.labels: list[str] = []
+        """The ids that are meant for other pages too."""
 
-    def add_heading(self, written: str) -> tuple[str, str]:
-        """Take a heading's rendered text, and give its title and its id."""
+    def add(self, id_: str) -> None:
+        if id_.startswith(LABEL):
+            self.labels.append(id_ := id_.removeprefix(LABEL))
+        self.ids.append(id_)
+
+    def add_heading(self, written: str, source: str) -> tuple[str, str]:
+        """Take a heading's rendered text, and give its title and its id. `source` is its line as typed."""
         attributes = _ATTRIBUTE_LIST.search(written) if written.rstrip().endswith("}") else None
         explicit = attributes and _EXPLICIT_ID.search(attributes[0])
         title = (
@@ -30,6 +45,8 @@ class Anchors:
             return one_line(title), explicit[1]
         if self._dialect.explicit_ids:
             written = title.strip()
+        if self._dialect.smart_dashes and "--" in written:
+            written = _with_dashes(written, re.findall("`([^`]++)`", source))
         anchor = self.add_slug(written.strip())
         if written != written.strip():
             # Tools differ on the space that an image or a tag leaves at a heading's edge.

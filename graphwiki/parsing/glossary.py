@@ -49,8 +49,8 @@ class GlossaryReader(MarkdownReader):
         "Strong": lambda reader, details, position: reader._parts.append(_BOLD)
     }
 
-    def __init__(self, body: str, dialect: Dialect, first_line: int) -> None:
-        super().__init__(body, dialect, first_line)
+    def __init__(self, body: str, dialect: Dialect, first_line: int, *, reads_maths: bool = True) -> None:
+        super().__init__(body, dialect, first_line, reads_maths=reads_maths)
         self._marked = self.passages
         self.passages = list(map(_plain_passage, self._marked))
 

@@ -10,7 +10,7 @@ from pyromark import Options
 
 from graphwiki import limits
 from graphwiki.dialects.dialect import Dialect
-from graphwiki.dialects.syntax import CODE_SCHEME, INCLUDE_SCHEME, REF_SCHEME
+from graphwiki.dialects.syntax import CODE_SCHEME, ID_SCHEME, INCLUDE_SCHEME, REF_SCHEME, TEMPLATED
 from graphwiki.model import CodeBlock, Heading, Image, Link, LinkStyle, Passage
 from graphwiki.parsing import markup
 from graphwiki.parsing.anchors import Anchors
@@ -22,7 +22,6 @@ _OPTIONS = (
     | Options.ENABLE_FOOTNOTES
     | Options.ENABLE_STRIKETHROUGH
     | Options.ENABLE_TASKLISTS
-    | Options.ENABLE_MATH
     | Options.ENABLE_GFM
     | Options.ENABLE_DEFINITION_LIST
     | Options.ENABLE_WIKILINKS
@@ -34,6 +33,8 @@ _INLINE_TAG = re.compile(
 _LANGUAGE = re.compile(r"[{. ]*([\w+#-]{0,50})")
 _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^\n]*""")
 _IMAGE_SIZE = re.compile(r"(?:^|\|)\d++(?:x\d++)?$")
+_LINK_IN_MATHS = re.compile(r"\]\([^\s()/.#]{0,300}+[/.#]|\[\[[^\[\]]++\]\]")
+_STYLES = {REF_SCHEME: LinkStyle.REF, INCLUDE_SCHEME: LinkStyle.INCLUDE, ID_SCHEME: LinkStyle.ID}
 _LONGEST_LINK_TEXT = 200
 _ITEM_INDENTS = "\n" + "  " * 6
 
@@ -44,11 +45,13 @@ OnEnd = Callable[["MarkdownReader"], None]
 class MarkdownReader:
     """Reads one page's body when it is made."""
 
-    def __init__(self, body: str, dialect: Dialect, first_line: int) -> None:
+    def __init__(self, body: str, dialect: Dialect, first_line: int, *, reads_maths: bool = True) -> None:
         self.passages: list[Passage] = []
         self.headings: list[Heading] = []
         self.links: list[Link] = []
-        self.external_links = 0
+        self.external_links: list[tuple[str, int]] = []
+        self.mistook_maths = False
+        """A link was taken for part of a formula."""
         self.tags: list[str] = []
         self.anchors = Anchors(dialect)
         self._dialect = dialect
@@ -62,15 +65,15 @@ class MarkdownReader:
         self._open: list[tuple[int, Any, int]] = []
         """For each open element that is handled at its end: its first part, details and position."""
         self._list_numbers: list[int | None] = []
-        self._walk(body)
+        self._walk(body, _OPTIONS | Options.ENABLE_MATH if reads_maths else _OPTIONS)
         self._end_passage()
 
-    def _walk(self, body: str) -> None:
+    def _walk(self, body: str, options: Options) -> None:
         # This loop sees millions of events, so the common ones are handled in place.
         add, add_start, finds_tags = self._parts.append, self._prose.starts.append, self._dialect.inline_tags
         openings, closings, starts, ends = self.openings, self.closings, self.on_start, self.on_end
         event: Any
-        for event, span in pyromark.events_with_range(body, options=_OPTIONS, merge_text=True):
+        for event, span in pyromark.events_with_range(body, options=options, merge_text=True):
             if "Text" in event:
                 add(event["Text"])
                 if finds_tags and "#" in event["Text"]:
@@ -101,8 +104,15 @@ class MarkdownReader:
                 add("\n")
             else:
                 for kind in event:
-                    if kind in ("Code", "Html", "InlineMath", "DisplayMath"):
+                    if kind in ("Code", "Html"):
                         add(event[kind])
+                    elif kind in ("InlineMath", "DisplayMath"):
+                        self._add_maths(event[kind], span["end"])
+
+    def _add_maths(self, formula: str, end: int) -> None:
+        self._parts.append(formula)
+        if _LINK_IN_MATHS.search(formula):
+            self.mistook_maths |= not self._dialect.has_maths or self._source[end : end + 1].isalnum()
 
     def _start_block(self, opening: str, position: int) -> None:
         self._parts.append(opening)
@@ -134,7 +144,12 @@ class MarkdownReader:
 
     def _end_heading(self) -> None:
         written, level, position = self._close_element()
-        title, anchor = self.anchors.add_heading(self._without_marks(written))
+        typed = (
+            self._source[position : position + 500].partition(b"\n")[0].decode(errors="replace")
+            if "--" in written
+            else ""
+        )
+        title, anchor = self.anchors.add_heading(self._without_marks(written), typed)
         if len(title) > limits.TITLE_CHARS:
             # It is a paragraph that happens to stand above a rule.
             self._start_block(f"{BLOCK}{written}\n\n", position)
@@ -190,7 +205,7 @@ class MarkdownReader:
         if is_image and text != target:
             self._add_image(self._without_marks(text), self._line_at(position))
         if kind == "Email" or target.startswith(("https://", "http://")):
-            self.external_links += 1
+            self.external_links.append((target, self._line_at(position)))
         elif type(kind) is dict:
             text = self._add_wikilink(target, text, kind["WikiLink"]["has_pothole"], self._line_at(position))
         else:
@@ -212,22 +227,21 @@ class MarkdownReader:
         elif self._dialect.text_before_pipe and "=" not in text:
             target, text = self._without_marks(text).strip(), target
         if "://" in target:
-            self.external_links += 1
+            self.external_links.append((target, line))
         else:
             self._record(target, LinkStyle.WIKI, line, text)
         return text
 
     def _add_link(self, target: str, text: str, line: int) -> None:
         scheme = EXTERNAL.match(target := target.strip())
-        if not scheme:
+        if not scheme or scheme[0] == TEMPLATED:
             self._record(target, LinkStyle.MARKDOWN, line, text)
         elif scheme[0] == CODE_SCHEME:
             self._add_code("", "", target[scheme.end() :], line)
-        elif scheme[0] in (REF_SCHEME, INCLUDE_SCHEME):
-            style = LinkStyle.REF if scheme[0] == REF_SCHEME else LinkStyle.INCLUDE
-            self._record(target[scheme.end() :], style, line, text)
+        elif scheme[0] in _STYLES:
+            self._record(target[scheme.end() :], _STYLES[scheme[0]], line, text)
         else:
-            self.external_links += 1
+            self.external_links.append((target[: limits.NAME_CHARS], line))
 
     def _record(self, target: str, style: LinkStyle, line: int, text: str) -> None:
         self.links.append(
@@ -242,7 +256,7 @@ class MarkdownReader:
 
     def _inline_html(self, html: str, position: int) -> None:
         if anchor := markup.PLAIN_ANCHOR.fullmatch(html):
-            self.anchors.ids.append(anchor[1])
+            self.anchors.add(anchor[1])
         elif "=" in html and not html.startswith("<!"):
             self._read_references(html, self._line_at(position))
         elif html.startswith("<br"):
@@ -255,7 +269,7 @@ class MarkdownReader:
             elif attribute == "alt":
                 self._add_image(value, line + lines_down)
             else:
-                self.anchors.ids.append(value)
+                self.anchors.add(value)
 
     def _find_tags(self, start: int, end: int) -> None:
         if not self._open:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphwiki import limits
-from graphwiki.dialects.dialect import Dialect, Fields
+from graphwiki.dialects.dialect import Fields
 from graphwiki.dialects.mdx import prepare_mdx
 from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites
 from graphwiki.dialects.syntax import rewrite, with_citations_escaped
 from graphwiki.files import Text
 from graphwiki.model import (
@@ -28,8 +29,9 @@ from graphwiki.model import (
 from graphwiki.parsing.frontmatter import Frontmatter, split_frontmatter
 from graphwiki.parsing.glossary import GlossaryReader, is_glossary_name, page_as_term
 from graphwiki.parsing.markdown import MarkdownReader
-from graphwiki.parsing.publication import changes_later, is_withheld
-from graphwiki.text import clipped, composed, one_line
+from graphwiki.parsing.publication import changes_later, is_unbuilt, is_withheld
+from graphwiki.parsing.references import ignored_lines, wiring_of
+from graphwiki.text import clipped, composed
 
 _SUMMARY_CHARS = 200
 _PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
@@ -45,10 +47,13 @@ class ParsedPage(NamedTuple):
     properties: Properties
 
 
-def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] = ()) -> ParsedPage:
+def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...] = ()) -> ParsedPage:
     """Parse a page. `glossaries` are files and folders that hold terms whatever their names."""
-    dialect = site.dialect_of(path)
+    site, content_path = sites.of(path), composed(sites.in_content(path))
+    dialect = site.dialect
     front, body = split_frontmatter(text := _with_plain_spaces(composed(source.text)))
+    if dialect.own_properties and not front.source:
+        front = Frontmatter(dialect.own_properties(text))
     fields = front.scalars
     body = with_citations_escaped(body) if "]](" in body else body
     if dialect.prepare:
@@ -64,12 +69,15 @@ def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] 
         is_under(folder_of(path), folder) for folder in glossaries
     )
     reader_class = GlossaryReader if is_glossary and not in_glossary else MarkdownReader
-    reader = reader_class(body, dialect, first_line=front.source.count("\n") + 1)
+    reader = reader_class(body, dialect, first_line := front.source.count("\n") + 1)
+    if reader.mistook_maths:
+        reader = reader_class(body, dialect, first_line, reads_maths=False)
 
-    title, title_line = _title(fields, front, reader.passages, stem)
+    name = sites.titles.get(sites.place(path)) or dialect.title_from_name(stem)
+    title, title_line = _title(fields, front, [] if dialect.name_is_title else reader.passages, name)
     aliases = (
         ()
-        if dialect.aliases_redirect
+        if dialect.redirects_key == "aliases"
         else tuple(alias[: limits.TITLE_CHARS] for alias in front.items("aliases", "alias"))
     )
     terms: Iterator[Term] = iter(())
@@ -78,7 +86,8 @@ def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] 
     elif in_glossary:
         terms = page_as_term(path, title, aliases, reader)
 
-    content_path = site.in_content(path)
+    is_left_out = site.leaves_out(content_path)
+    shared = {"": [], "labels": reader.anchors.labels, "all": reader.anchors.ids}[dialect.shared_ids]
     page = Page(
         path=path,
         digest=source.digest(),
@@ -91,8 +100,11 @@ def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] 
         aliases=aliases,
         summary=clipped(fields.get("description") or _opening(reader.passages), _SUMMARY_CHARS),
         is_described="description" in fields,
-        routes=() if content_path is None else _routes(composed(content_path), fields, front, dialect),
-        is_unpublished=site.leaves_out(path) or is_withheld(front, text, dialect),
+        routes=() if site is sites.rest and sites.served else routes_of(content_path, front, site),
+        ids=(dialect.page_id(content_path, fields),) if dialect.page_id else tuple(shared),
+        is_unpublished=is_left_out or is_withheld(front, text, dialect),
+        is_unbuilt=is_left_out or is_unbuilt(front, dialect),
+        ignored_lines=ignored_lines(text),
         is_link_list=_is_link_list(stem, body, reader.links),
         has_includes=any(link.style is LinkStyle.INCLUDE for link in reader.links),
         terms=tuple(terms),
@@ -100,12 +112,7 @@ def parse_page(path: str, source: Text, site: Site, glossaries: tuple[str, ...] 
         misread=_misread(source),
         changes_later=changes_later(front, dialect),
     )
-    wiring = Wiring(
-        (*front.links(), *reader.links),
-        reader.external_links,
-        tuple(reader.anchors.ids),
-        tuple(reader.headings),
-    )
+    wiring = wiring_of(front, reader, dialect, tuple(url for url, _ in sites.own_urls(site)))
     return ParsedPage(page, wiring, reader.passages, front.properties)
 
 
@@ -131,7 +138,7 @@ def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: st
     return (
         (clipped(first_h1.heading, limits.TITLE_CHARS), first_h1.line)
         if first_h1
-        else (one_line(stem) or stem, 1)
+        else (clipped(stem, limits.TITLE_CHARS) or stem, 1)
     )
 
 
@@ -149,11 +156,14 @@ def _opening(passages: list[Passage]) -> str:
     return prose.lstrip("-| ")
 
 
-def _routes(content_path: str, fields: Fields, front: Frontmatter, dialect: Dialect) -> tuple[str, ...]:
-    route = dialect.route(content_path, fields)[: limits.NAME_CHARS]
-    redirects = front.items("aliases") if dialect.aliases_redirect else []
+def routes_of(content_path: str, front: Frontmatter, site: Site) -> tuple[str, ...]:
+    route = site.route_of(content_path, front.scalars)[: limits.NAME_CHARS]
+    redirects = front.items(site.dialect.redirects_key)
     beside = folder_of(route.rstrip("/"))
-    return (route, *(joined("" if alias.startswith("/") else beside, alias) for alias in redirects))
+    return (
+        route,
+        *(joined(site.root_path[1:] if alias.startswith("/") else beside, alias) for alias in redirects),
+    )
 
 
 def _is_link_list(stem: str, body: str, links: list[Link]) -> bool:

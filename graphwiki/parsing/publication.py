@@ -21,6 +21,13 @@ def is_withheld(front: Frontmatter, text: str, dialect: Dialect) -> bool:
         flags += _WRITTEN_FLAG.findall(front.source or (opening[0] if opening else ""))
     if any(value.lower() in _FLAGS.get(key.lower(), ()) for key, value in flags):
         return True
+    return is_unbuilt(front, dialect)
+
+
+def is_unbuilt(front: Frontmatter, dialect: Dialect) -> bool:
+    """Whether the generator itself leaves the page out for what its frontmatter says."""
+    if front.scalars.get(dialect.draft_key, "").lower() in _FLAGS.get(dialect.draft_key, ()):
+        return True
     start, end = _dates(front, dialect)
     return bool((start and start > datetime.now(UTC)) or (end and end < datetime.now(UTC)))
 

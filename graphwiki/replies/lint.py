@@ -33,6 +33,7 @@ def lint(wiki: "Wiki", report: Report, rule: str, path: str, offset: int) -> str
     paragraphs = [
         f"{wiki.name}: {summary(report)}",
         rule_counts(report),
+        report.guess,
         "\n".join(lines),
         going_on(len(report) - end, "lint_wiki", rule=rule, path=path, offset=end),
         f"Notes are listed when their rule is named, as in {call('lint_wiki', rule='dead-end')}."

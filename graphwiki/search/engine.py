@@ -25,6 +25,7 @@ from graphwiki.search.synonyms import Synonyms
 from graphwiki.text import inline, is_abbreviation
 
 _REMEMBERED_CHUNKS = 20_000
+_EDITIONS_NAMED = 4
 _ASKING_FOR_A_MEANING = re.compile(
     r"(?i)¿?(?:what(?:['’]?s| is| are| does| do)|define|definition of|meaning of|explain"
     r"|was ist|qué es|qu['’]est-ce que|что такое|什么是)?\s*(?:(?:an?|the|eine?|un[ae]?)\s+)?"
@@ -59,7 +60,9 @@ class Engine:
         """Rank pages for a query. `meaning` is None while semantic search is asked for but not ready."""
         self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
         query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
-        ranked = Ranker(query, self.index, self.graph, labels).rank(limit, meaning or {}, use_graph=use_graph)
+        ranked = Ranker(query, self.index, self.graph, labels).rank(
+            limit, meaning or {}, text, use_graph=use_graph
+        )
         notes = [*query.notes, self.corpus.unread_note]
         if meaning is None:
             notes.append("Search by meaning is still being prepared, so only the words were matched.")
@@ -128,7 +131,7 @@ class Engine:
                     or page.summary,
                     url=self.corpus.urls.of(page),
                     via=ranked.via,
-                    marks=self.corpus.marks(page.path),
+                    marks=(*self.corpus.marks(page.path), *_also_in(ranked.other_editions)),
                 )
             )
         return Matches(hits, found.notes, found.query.missing, self._definitions_asked_for(found.text))
@@ -189,6 +192,11 @@ class Engine:
                 if any(position_of(name, f"{each.heading}\n{each.text}") >= 0 for each in passages[path])
             }
         return scores
+
+
+def _also_in(editions: Sequence[str]) -> list[str]:
+    more = f" and {len(editions) - _EDITIONS_NAMED} more" if len(editions) > _EDITIONS_NAMED else ""
+    return [f"also in {', '.join(editions[:_EDITIONS_NAMED])}{more}"] if editions else []
 
 
 def own_heading(page: Page, passage: Passage) -> str:

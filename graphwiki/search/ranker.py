@@ -2,15 +2,16 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from graphwiki.graph.graph import Graph
 from graphwiki.search import weights
+from graphwiki.search.editions import one_edition_each
 from graphwiki.search.entries import PROPERTIES_WINDOW, filter_labels
 from graphwiki.search.index import SearchIndex
 from graphwiki.search.matcher import Matcher, WindowScore
@@ -46,6 +47,7 @@ class Ranked:
     via: str | None = None
     is_in_properties: bool = False
     """Its properties match, which are not among its windows."""
+    other_editions: Sequence[str] = ()
 
 
 class Ranker:
@@ -59,7 +61,7 @@ class Ranker:
         self._needs_phrase = bool(query.required)
         self._found: dict[str, Ranked] = {}
 
-    def rank(self, limit: int, meaning: Closeness, *, use_graph: bool) -> list[Ranked]:
+    def rank(self, limit: int, meaning: Closeness, text: str, *, use_graph: bool) -> list[Ranked]:
         depth = max(_FEWEST_CANDIDATES, _CANDIDATES_PER_HIT * limit)
         # tantivy lets go of the interpreter, so in a large wiki both indexes are searched at once.
         is_large = len(self._graph.corpus.pages) > _PAGES_WORTH_A_THREAD
@@ -96,7 +98,7 @@ class Ranker:
         records = self._graph.corpus.pages
         first = (each for each in hits if not records[each.path].ranks_last)
         last = (each for each in hits if records[each.path].ranks_last)
-        hits = list(islice(chain(first, last), limit))
+        hits = one_edition_each(chain(first, last), limit, self._graph.corpus, text)
         for ranked in hits:
             if all(window == PROPERTIES_WINDOW for _, window in ranked.windows):
                 ranked.windows = [(1.0, window) for _, _, window in self._matcher.windows_of(ranked.path)]

@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from graphwiki.dialects.detection import marked_site
-from graphwiki.dialects.github import GITHUB
-from graphwiki.dialects.site import Site
+from msgspec.structs import replace
+
+from graphwiki.dialects.discovery import discover, notable_files, sites_of
+from graphwiki.dialects.sites import Sites
 from graphwiki.errors import GraphwikiError
 from graphwiki.files import read_text, real_path
 from graphwiki.model import Page, is_entry_page
@@ -90,15 +91,19 @@ class _Glance:
 
         for path in islice(paths, _PAGES_TRIED):
             with suppress(GraphwikiError, OSError):
-                page = parse_page(path, read_text(self._root, path), self._site).page
+                page = parse_page(path, read_text(self._root, path), self._sites).page
                 if not page.is_unpublished:
                     yield page
 
     @cached_property
-    def _site(self) -> Site:
-        marked = marked_site(self._root, self._settings.dialect)
+    def _sites(self) -> Sites:
+        named = self._settings.dialect
+        sites = sites_of(
+            self._root, discover(self._root, notable_files(self._top.other_files), named), None, named, ""
+        )
         # Without a marker the dialect is not known yet, so any name that a site would hide is passed over.
-        return marked.site if marked else Site(GITHUB.hiding("_*"))
+        sites.rest = replace(sites.rest, unpublished=(("_*",),))
+        return sites
 
 
 def _listed(what: str, names: Iterator[str], room: int) -> str:

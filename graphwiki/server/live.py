@@ -201,6 +201,7 @@ def live_wikis(
     semantic: bool | str,
     log: QueryLog | None,
     *,
+    dialect: str | None = None,
     is_public: bool = False,
 ) -> list[LiveWiki]:
     """One for each name's folder and base URL. No two give a page the same URI."""
@@ -214,5 +215,9 @@ def live_wikis(
                 base_url = "" if own in taken else None
                 taken.add(own)
         prefix = f"wiki://{label}/" if wikis else "wiki://"
-        wikis.append(LiveWiki(label, folder, {"base_url": base_url}, semantic, log, prefix, is_public))
+        wikis.append(
+            LiveWiki(
+                label, folder, {"base_url": base_url, "dialect": dialect}, semantic, log, prefix, is_public
+            )
+        )
     return wikis

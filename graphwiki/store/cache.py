@@ -140,7 +140,7 @@ class Cache:
             if encoded == self._manifest:
                 return None
             generation = _opened(msgpack.decode(encoded, type=_Manifest), Shelf(self._folder))
-        except (OSError, LookupError, ValueError, DamagedCacheError) as error:
+        except (OSError, LookupError, ValueError, msgspec.DecodeError, DamagedCacheError) as error:
             _log.debug("There is no cache to start from: %s", error)
             return None
         self._manifest = encoded

@@ -11,7 +11,7 @@ from graphwiki.corpus.changes import Changes
 from graphwiki.corpus.corpus import Survey
 from graphwiki.corpus.labels import labels_of
 from graphwiki.corpus.tables import FileKind, FileRecord, PageTables
-from graphwiki.dialects.site import Site
+from graphwiki.dialects.sites import Sites
 from graphwiki.errors import LockedError, UnreadableError, panics_as_value_errors
 from graphwiki.files import read_text
 from graphwiki.links.directory import link_key, withheld_labels
@@ -70,7 +70,7 @@ class _ReadFiles:
     """The task that parses files, each given with the digest of its last text. It runs in workers."""
 
     root: Path
-    site: Site
+    sites: Sites
     glossaries: tuple[str, ...]
 
     def __call__(self, files: list[tuple[str, bytes]]) -> bytes:
@@ -85,7 +85,7 @@ class _ReadFiles:
             if last_digest and text.digest() == last_digest:
                 return _Outcome(path)
             with panics_as_value_errors():
-                page, wiring, passages, properties = parse_page(path, text, self.site, self.glossaries)
+                page, wiring, passages, properties = parse_page(path, text, self.sites, self.glossaries)
             encoded = msgpack.encode(properties) if properties else b""
             return _Outcome(path, page, msgpack.encode(wiring), msgpack.encode(passages), encoded)
         except FileNotFoundError:
@@ -112,8 +112,8 @@ def read_changes(
         record, page = records[path], _ = _settled(outcome, old_page, survey, started)
         labels.move(
             path,
-            labels_of(path, old_record, old_page, survey.site),
-            labels_of(path, record, page, survey.site),
+            labels_of(path, old_record, old_page, survey.sites),
+            labels_of(path, record, page, survey.sites),
         )
         if page != old_page:
             for side, version in ((before, old_page), (after, page)):
@@ -143,7 +143,7 @@ def _outcomes(
         page = old.pages.get(path)
         return path, page.digest if page and not page.changes_later else b""
 
-    task = _ReadFiles(survey.root, survey.site, survey.settings.glossaries)
+    task = _ReadFiles(survey.root, survey.sites, survey.settings.glossaries)
     sizes = {path: stamps[path][0] for path in paths if path in stamps}
     batches = run_on_pages("Reading", task, sizes, with_digest, progress)
     read = (outcome for batch in batches for outcome in msgpack.decode(batch, type=list[_Outcome]))
@@ -179,5 +179,9 @@ def _names(path: str, record: FileRecord | None, page: Page | None) -> tuple[str
     """All that decides whether a link leads to a file."""
     if record is None or record.kind is FileKind.WITHHELD:
         return ()
-    own = (page.folder, *page.names, *page.routes, "unpublished" * page.is_unpublished) if page else ()
+    own = (
+        (page.folder, *page.names, *page.routes, *page.ids, "unpublished" * page.is_unpublished)
+        if page
+        else ()
+    )
     return path, "folder" * (record.kind is FileKind.FOLDER) or path, *own

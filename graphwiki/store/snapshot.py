@@ -51,7 +51,7 @@ class Snapshot:
     def _state(self) -> object:
         corpus, survey = self.corpus, self.corpus.survey
         files = (corpus.unreadable, corpus.locked, corpus.directory.listing.skipped)
-        return self.contents.version, survey.root, survey.settings, survey.site, survey.site_reason, files
+        return self.contents.version, survey.root, survey.settings, survey.sites, survey.navigation, files
 
     @cached_property
     def graph(self) -> Graph:
@@ -90,7 +90,7 @@ def update(
     pages, changes = read_changes(previous.pages, survey, stale, shelf, progress)
     if not (changes.paths or changes.link_keys) and previous.version:
         return Contents(previous.version, pages, previous.links, previous.indexed)
-    resolver = Resolver(survey.root, survey.site, directory_of(survey, pages))
+    resolver = Resolver(survey.sites, directory_of(survey, pages))
     links, changes = update_links(previous.links, previous.pages, pages, changes, resolver, shelf)
     indexed = previous.indexed
     if indexed and (changes.paths or changes.relinked):

@@ -7,18 +7,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from graphwiki.corpus.corpus import Survey
-from graphwiki.dialects.detection import guessed_site, marked_site, searched_parents
-from graphwiki.dialects.sample import Sample, Vote, updated_sample, vote_of
+from graphwiki.dialects.sample import Sample
 from graphwiki.errors import (
     DamagedCacheError,
     GraphwikiError,
     NoWikiError,
-    UnreadableError,
     panics_as_value_errors,
 )
-from graphwiki.files import named_folder, read_text, real_path
+from graphwiki.files import named_folder, real_path
 from graphwiki.memory import paused_collector
 from graphwiki.parsing.scanner import Listing, Scanner
 from graphwiki.settings import Settings, load_settings
@@ -26,6 +25,7 @@ from graphwiki.store.cache import Cache, Generation, fingerprint
 from graphwiki.store.changes import stale_paths
 from graphwiki.store.indexing import build_index
 from graphwiki.store.snapshot import Snapshot, update
+from graphwiki.store.survey import SiteFinder, sampled_sites
 from graphwiki.store.workers import Progress
 from graphwiki.tables.packs import Shelf, allow_many_open_packs
 from graphwiki.text import printable
@@ -50,7 +50,12 @@ class Store:
         """A public store leaves out unpublished pages. `on_folder` hears of a folder before it is listed."""
         self.folder = named_folder(folder)
         self.progress = progress or (lambda stage, done, total: None)
-        self.cache = Cache(real_path(self.folder), "public" if is_public else "")
+        # Programs that read one folder in different ways would otherwise undo each other's work.
+        reading = "".join(str(overrides.get(key) or "") for key in ("dialect", "base_url"))
+        self.cache = Cache(
+            real_path(self.folder),
+            "public" * is_public + (reading and f"{crc32(reading.encode(errors='replace')):x}"),
+        )
         self.outside_files: list[Path] = []
         """Those outside the root that the latest snapshot depends on."""
         self._overrides, self._uri_prefix = overrides, uri_prefix
@@ -60,6 +65,7 @@ class Store:
         self._latest: Snapshot | None = None
         self._last_scan: tuple[Scanner, Listing] | None = None
         self._has_cache = True
+        self._site_finder = SiteFinder()
         allow_many_open_packs()
 
     def snapshot(self, touched: Collection[str] | None = None) -> Snapshot:
@@ -120,7 +126,9 @@ class Store:
         forced = {path for path in touched or () if path in listing.pages}
         forced.update(path for path in (listing.pages if folders else ()) if path.startswith(folders))
         survey, sample = self._survey(root, settings, scanner, listing, stale | forced)
-        key = fingerprint((survey.site, settings.glossaries, settings.language, survey.hides_unpublished))
+        key = fingerprint(
+            (survey.sites.identity, settings.glossaries, settings.language, survey.hides_unpublished)
+        )
 
         def next_generation(shelf: Shelf) -> Generation:
             newer = self.cache.newer_generation() if shelf.folder else None
@@ -140,8 +148,8 @@ class Store:
                 "Read %d pages of %s as %s (%s).",
                 len(snapshot.corpus.pages),
                 root,
-                survey.site.dialect.name,
-                survey.site_reason,
+                survey.sites.main.dialect.name,
+                survey.sites.reason,
             )
         self._latest, self._last_scan = snapshot, (scanner, listing)
         return snapshot
@@ -175,23 +183,18 @@ class Store:
     def _survey(
         self, root: Path, settings: Settings, scanner: Scanner, listing: Listing, stale: set[str]
     ) -> tuple[Survey, Sample | None]:
-        def vote(path: str) -> Vote | None:
-            try:
-                return vote_of(read_text(root, path).text)
-            except (FileNotFoundError, UnreadableError):
-                return None
-
-        choice, sample = marked_site(root, settings.dialect), None
-        if choice is None:
-            known = self._generation.contents.pages.pages
-            has_new_paths = any((path in known) != (path in listing.pages) for path in stale)
-            sample = updated_sample(self._generation.sample, listing.pages, stale, has_new_paths, vote)
-            choice = guessed_site(root, sample, settings.dialect)
-        rule_files = (file for file, _ in scanner.outside_rules)
-        self.outside_files = [*rule_files, *choice.config_files, *searched_parents(root)]
+        discovery, known = (
+            self._site_finder.discover(root, settings, listing),
+            self._generation.contents.pages.pages,
+        )
+        has_new_paths = any((path in known) != (path in listing.pages) for path in stale)
+        sites, sample = sampled_sites(
+            root, settings, discovery, listing, self._generation.sample, stale, has_new_paths
+        )
+        self.outside_files = [*(file for file, _ in scanner.outside_rules), *discovery.files]
         hides_unpublished = self._is_public and not settings.serve_unpublished
         return Survey(
-            root, settings, choice.site, choice.reason, listing, hides_unpublished, self._uri_prefix
+            root, settings, sites, discovery.navigation, listing, hides_unpublished, self._uri_prefix
         ), sample
 
     def _write(self, make: Callable[[Shelf], Generation]) -> None:
