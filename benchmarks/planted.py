@@ -37,7 +37,7 @@ def measure(folder: Path) -> tuple[int, int]:
             lines = (root / page.path).read_bytes().split(b"\n")
             for line, target, spoilt in spoilt_links(wiki, page.path, rng):
                 written = re.compile(rb"""(?<=[("'\[<])%s(?=[)"'\]|> ])""" % re.escape(target.encode()))
-                lines[line - 1], count = written.subn(lambda _, new=spoilt.encode(): new, lines[line - 1])
+                lines[line - 1], count = written.subn(spoilt.replace("\\", "\\\\").encode(), lines[line - 1])
                 planted |= {(page.path, line)} if count else set()
             (root / page.path).write_bytes(b"\n".join(lines))
         found = {(each.path, each.line) for each in Wiki.open(root).lint(["broken-link", "broken-anchor"])}

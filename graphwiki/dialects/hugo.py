@@ -181,6 +181,7 @@ def _sites(project: Project) -> Iterator[Site]:
                 *("(?:[a-z-]+/)?" + route_pattern(f"{each}/*") for each in taxonomies),
             ),
             generated_files=tuple(f"(?i:{each})" for each in grafts),
+            include_folders=("", "assets"),
             options=(
                 *((f"permalink {key}", own.text()) for key, own in permalinks if own.text()),
                 *[("uglyURLs", "")] * config["uglyURLs"].flag(),
@@ -213,6 +214,7 @@ HUGO = Dialect(
     any_case=True,
     paths_from_content=True,
     link_hooks=True,
+    checks_includes=True,
     slug=unmarked_slug,
     explicit_ids=True,
     term_ids=True,

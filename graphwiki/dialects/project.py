@@ -211,11 +211,13 @@ def globs(patterns: Iterable[str]) -> tuple[str, ...]:
 
 
 def route_pattern(route: str) -> str:
-    """A pattern for a route that may have `:name`, `[name]` or `*` for its parts."""
+    """A pattern for a route that may have `:name`, `:name(a|b)`, `[name]` or `*` for its parts."""
     parts = re.split(r"(:\w+(?:\([^)]*\))?[*+?]?|\[+[^\]]*\]+|\*+)", route.strip("/").removesuffix(".html"))
-    is_any = (part.endswith(("*", "+")) or "..." in part for part in parts)
-    pieces = (
-        (".*" if many else "[^/]*") if number % 2 else re.escape(part)
-        for number, (part, many) in enumerate(zip(parts, is_any, strict=True))
-    )
+    pieces = (_parameter(part) if number % 2 else re.escape(part) for number, part in enumerate(parts))
     return re.sub(r"/\.\*$", "(?:/.*)?", "".join(pieces))
+
+
+def _parameter(written: str) -> str:
+    if choices := re.fullmatch(r":\w+\(([\w|/-]+)\)\??", written):
+        return f"(?:{choices[1]})"
+    return ".*" if written.endswith(("*", "+", "*)")) or "..." in written else "[^/]*"

@@ -16,7 +16,7 @@ from graphwiki.model import without_suffix
 
 def _route(path: str, fields: Fields, site: Site) -> str:
     if "slug" in fields:
-        return "/" + folder_route(fields["slug"], "index").strip("/")
+        return f"{site.base}/" + folder_route(fields["slug"], "index").strip("/")
     return folder_route("/".join(map(github_slug, without_suffix(path).split("/"))), "index").strip("/")
 
 

@@ -58,7 +58,6 @@ class ByUrl:
     def _routes(self, source: str, path: str, site: Site) -> Iterator[str]:
         """What a link can stand for, the likeliest first."""
         dialect, root = site.dialect, site.root_path[1:]
-        has_hooks = dialect.link_hooks and dialect.file_links == "work"
         code = site.languages.split(in_content := self._sites.in_content(source))[0]
         own_root = joined(root, site.base[1:] + "/" + site.languages.prefix(code))
         if path.startswith("/"):
@@ -68,7 +67,7 @@ class ByUrl:
             yield joined("", path)
         elif (page := self._directory.pages.get(source)) and page.routes:
             yield joined(page.routes[0] if dialect.trailing_slash else folder_of(page.routes[0]), path)
-        if has_hooks or dialect.links_by_name:
+        if dialect.link_hooks or dialect.links_by_name:
             # Such a tool looks for a page beside the source file, then from the top.
             folder = joined(own_root, folder_of(in_content))
             folders = [folder, folder_of(folder)] if file_stem(source) == "index" else [folder]

@@ -87,10 +87,13 @@ class Resolver:
             return target
         is_include = style is LinkStyle.INCLUDE
         target = self._by_path.resolve(source, path, site, is_include=is_include)
-        if target.verdict is not Verdict.BROKEN or (is_include and site.dialect.checks_includes):
+        if target.verdict is not Verdict.BROKEN:
             return target
+        is_checked = site.dialect.checks_includes or not is_include
+        if is_include and is_checked and not site.dialect.link_hooks:
+            return target  # only Hugo finds an included page by its name
         named = self._by_name.resolve(folder_of(source), path, site)
-        return named if named is not BROKEN else UNCHECKED if is_include else target
+        return named if named is not BROKEN else target if is_checked else UNCHECKED
 
     def _linked(self, source: str, path: str, site: Site) -> Target:
         if (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphwiki.corpus.corpus import Corpus
-from graphwiki.model import Link, LinkStyle, is_page_name
+from graphwiki.model import BY_NAME, Link, LinkStyle, is_page_name
 
 if TYPE_CHECKING:
     from graphwiki.lint.link_check import CheckedLink
@@ -18,8 +18,15 @@ _FAILING_SHARE = 0.9
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,6}$")
 
 
+def may_be_conventional(link: Link) -> bool:
+    """A wikilink, a fragment and a relative path to a Markdown file mean the same everywhere."""
+    if link.style is LinkStyle.MARKDOWN:
+        return link.target[:1] == "/" or not (".md" in link.target or link.target[:1] == "#")
+    return link.style not in BY_NAME
+
+
 def _forms(link: Link, has_hooks: bool) -> Iterator[str]:
-    """The widest first. A wikilink and a relative path to a Markdown file mean the same everywhere."""
+    """The widest first."""
     path = link.target.partition("#")[0].partition("?")[0]
     suffix = found[0].lower() if (found := _SUFFIX.search(path)) else ""
     if link.style is LinkStyle.OWN_URL:
@@ -37,8 +44,13 @@ def _forms(link: Link, has_hooks: bool) -> Iterator[str]:
             yield f"relative links {kind}"
 
 
-def unknown_forms(corpus: Corpus, broken: "list[CheckedLink]") -> "dict[tuple[str, str], list[CheckedLink]]":
-    """Those of all the wiki's broken links that are of such a form, by website and form."""
+def unknown_forms(
+    corpus: Corpus, broken: "list[CheckedLink]", every: list[tuple[str, Link]]
+) -> "dict[tuple[str, str], list[CheckedLink]]":
+    """Those of all the wiki's broken links that are of such a form, by website and form.
+
+    `every` has each link that `may_be_conventional`, with its page.
+    """
 
     def forms(source: str, link: Link) -> list[tuple[str, str]]:
         site = corpus.sites.of(source)
@@ -58,13 +70,10 @@ def unknown_forms(corpus: Corpus, broken: "list[CheckedLink]") -> "dict[tuple[st
             or len({each.link.target.partition("#")[0] for each in links}) >= _FEWEST_TARGETS
         )
     }
-    wirings = corpus.wirings.items() if suspects else ()
-    totals = Counter(
-        form for source, wiring in wirings for link in wiring.links for form in forms(source, link)
-    )
+    totals = Counter(form for source, link in (every if suspects else ()) for form in forms(source, link))
     unknown: dict[tuple[str, str], list[CheckedLink]] = defaultdict(list)
     for each in broken if suspects else ():
         own = (form for form in forms(each.source, each.link) if form in suspects)
         if first := next((form for form in own if len(failing[form]) >= _FAILING_SHARE * totals[form]), None):
             unknown[first].append(each)
-    return unknown
+    return {form: links for form, links in unknown.items() if len(links) >= _FEWEST_LINKS}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.links.target import Target, Verdict
 from graphwiki.lint.beyond import Beyond
-from graphwiki.lint.conventions import unknown_forms
+from graphwiki.lint.conventions import may_be_conventional, unknown_forms
 from graphwiki.lint.unbuilt import why_dead
 from graphwiki.model import Link, LinkStyle, Wiring
 
@@ -31,6 +31,7 @@ class LinkCheck:
     dead_anchors: list[CheckedLink] = field(default_factory=list)
     doubtful: list[CheckedLink] = field(default_factory=list)
     """Links that work, but are ambiguous or in the wrong letter case."""
+    unusual: list[tuple[str, Link]] = field(default_factory=list)
     unknown_forms: dict[tuple[str, str], list[CheckedLink]] = field(default_factory=dict)
     looked_beyond: bool = False
 
@@ -43,7 +44,11 @@ def check_links(corpus: Corpus, sources: list[str]) -> LinkCheck:
     if check.broken:
         # A convention shows only in the whole wiki.
         whole = check if is_whole else _checked(corpus, corpus.wirings.items())
-        check.unknown_forms = unknown_forms(corpus, [each for each in whole.broken if not each.cause])
+        check.unknown_forms = unknown_forms(
+            corpus,
+            [each for each in whole.broken if not each.cause and may_be_conventional(each.link)],
+            whole.unusual,
+        )
         excused = {each for links in check.unknown_forms.values() for each in links}.intersection(
             check.broken
         )
@@ -88,6 +93,8 @@ def _checked(corpus: Corpus, wirings: Iterable[tuple[str, Wiring]]) -> LinkCheck
                 ):
                     faults = check.unchecked
                 faults.append(CheckedLink(source, link, target, cause))
+            if may_be_conventional(link):
+                check.unusual.append((source, link))
             check.checked += faults is not check.unchecked
             if target.rivals or target.is_miscased:
                 check.doubtful.append(CheckedLink(source, link, target))
