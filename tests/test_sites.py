@@ -1,8 +1,11 @@
 """Whole repositories: several sites, their navigation and editions, and conventions that are not known."""
 
+import pickle
+
 import pytest
 
 from graphwiki import Wiki
+from graphwiki.dialects import DIALECTS
 from tests.support import paths, places, write_files
 
 DOCUSAURUS = {
@@ -78,9 +81,11 @@ def test_an_invalid_nested_configuration_hides_its_own_pages_only(open_wiki):
     assert (wiki.marks("a.md"), wiki.marks("sub/docs/b.md")) == ((), ("unpublished",))
 
 
-@pytest.mark.parametrize(("link", "errors", "notices"), [("wiki/Page{}", 0, 1), ("page-{}.md", 12, 0)])
+@pytest.mark.parametrize(
+    ("link", "errors", "notices"), [("wiki/Page{}", 0, 1), ("page-{}.md", 12, 0), ("sub/p{}.md", 0, 1)]
+)
 def test_only_a_form_of_link_that_may_be_a_convention_is_excused(open_wiki, link, errors, notices):
-    report = open_wiki({f"p{number}.md": f"[x]({link.format(number)})" for number in range(12)}).lint()
+    report = open_wiki({f"sub/p{number}.md": f"[x]({link.format(number)})" for number in range(12)}).lint()
     assert (report.counts["broken-link"], report.counts["unknown-links"]) == (errors, notices)
     assert report.links_unchecked == 12 - errors
 
@@ -103,3 +108,26 @@ def test_full_urls_of_the_site_itself_are_local_links(open_wiki):
     )
     assert list(wiki.links("docs/a.md")) == ["docs/b.md"]
     assert places(wiki, "broken-link") == [("docs/a.md", 2)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".order": "soup\r\ngone\r\n", "soup.md": "x", "lost.md": "x"},
+        {
+            "next.config.js": "// nextra",
+            "content/_meta.js": "export default {soup: 'Soup', gone: 'Gone'}",
+            "content/soup.md": "x",
+            "content/lost.md": "x",
+        },
+    ],
+    ids=["azure", "nextra"],
+)
+def test_a_file_that_orders_pages_is_navigation(open_wiki, files):
+    report = open_wiki(files).lint(["orphan", "broken-link"])
+    assert [finding.path.rpartition("/")[2] for finding in report] == ["lost.md"]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
+def test_a_dialect_can_be_sent_to_a_worker(dialect):
+    assert pickle.loads(pickle.dumps(dialect)) == dialect

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
@@ -13,13 +14,21 @@ from graphwiki.model import without_suffix
 
 _SYNTAX = r"\[\[_(?:TOC|TOSP)_\]\]|^:::\s*+(?P<kind>mermaid|video|query-table)?.*+|(?<=\S) =\d*+x\d*+(?=\))"
 
+_DEEPEST = 20
+
 
 def _title(stem: str) -> str:
     return unquote(stem.replace("-", " "))
 
 
+_DEEPEST = 20
+
+
 def _route(path: str, fields: Fields, site: Site) -> str:
     return unquote(without_suffix(path))
+
+
+_DEEPEST = 20
 
 
 def _prepare(text: str) -> str:
@@ -28,9 +37,23 @@ def _prepare(text: str) -> str:
     )
 
 
+_DEEPEST = 20
+
+
+def _list(project: Project, folder: str, depth: int) -> None:
+    for name in re.findall(r"(?m)^[^./\\\n][^/\\\n]*", project.text(f"{folder}/.order")):
+        project.orders(folder, [f"{name}.md"], "", depth)
+        if depth < _DEEPEST and project.has(f"{folder}/{name}/.order"):
+            _list(project, f"{folder}/{name}", depth + 1)
+
+
+_DEEPEST = 20
+
+
 def _sites(project: Project) -> Iterator[Site]:
     """Each folder has an `.order`, and the wiki starts at the highest."""
     if not os.path.exists(posixpath.dirname(project.top) + "/.order"):
+        _list(project, project.top, 1)
         yield project.site("")
 
 

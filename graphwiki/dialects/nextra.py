@@ -34,6 +34,20 @@ def _coded_routes(app: str) -> Iterator[str]:
             yield route_pattern(re.sub(r"/\([^/]*\)", "", folder[len(app) :].replace("\\", "/")))
 
 
+def _list(project: Project, folder: str, depth: int) -> None:
+    """A `_meta` file names and orders the pages of its folder."""
+    names = project.names_in(folder)
+    for meta in (name for name in names if re.fullmatch(r"_meta\.(?:[jt]sx?|json)", name)):
+        for key, entry in project.config(f"{folder}/{meta}").items():
+            spellings = (
+                f"{key}{part}.{suffix}" for part in ("", "/page", "/index") for suffix in ("mdx", "md")
+            )
+            project.orders(folder, spellings, entry.text(entry["title"].text()), depth)
+    for inner in (f"{folder}/{name}" for name in names if "." not in name):
+        if os.path.isdir(inner) and not os.path.islink(inner):
+            _list(project, inner, depth + 1)
+
+
 def _sites(project: Project) -> Iterator[Site]:
     if "nextra" not in project.text(project.marker):
         return
@@ -46,8 +60,10 @@ def _sites(project: Project) -> Iterator[Site]:
     codes, default = tuple(config["i18n"]["locales"].texts()), config["i18n"]["defaultLocale"].text()
     for folder in ("content", "pages", "app"):
         is_flat = folder == "pages" and not project.has(f"{source}pages/{default}")
+        content = project.place(source * project.has(source + folder) + folder)
+        _list(project, content, 1)
         yield project.site(
-            source * project.has(source + folder) + folder,
+            content,
             config["basePath"].text(),
             base=url_path(config["contentDirBasePath"].text()) if folder == "content" else "",
             static=("public",),

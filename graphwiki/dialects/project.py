@@ -24,6 +24,7 @@ class NavigationEntry(NamedTuple):
 
     file: str
     line: int
+    """0 for an entry that lint need not check."""
     target: str
     kind: Literal["file", "url", "id"]
     folder: str
@@ -180,6 +181,11 @@ class Project:
                 ((each, own.count("\n", 0, at.end()) + 1) for each, own, at in holders if at), (file, 1)
             )
         self.navigation.append(NavigationEntry(file, line, target, kind, self.place(folder), title, depth))
+
+    def orders(self, folder: str, spellings: Iterable[str], title: str, depth: int) -> None:
+        """Note a name in a file that only puts a folder's pages in order, and so cannot be a dead link."""
+        for path in (each for each in spellings if self.has(f"{folder}/{each}")):
+            self.navigation.append(NavigationEntry(folder, 0, path, "file", folder, title, depth))
 
     def checked_regexes(self, regexes: Iterable[str]) -> tuple[str, ...]:
         """Raises BadRequestError if one of these, which hide pages, is not understood."""

@@ -10,7 +10,7 @@ from graphwiki.dialects.project import NavigationEntry, Project
 
 def read_summary(project: Project, content: str) -> None:
     file = project.place(f"{content}/SUMMARY.md")
-    # It is a page too, whose links are checked as any page's are. Line 0 keeps them from being checked twice.
+    # It is a page too, whose links are checked as any page's are.
     project.navigation += [
         NavigationEntry(file, 0, unquote(target), "file", project.place(content), title, depth)
         for target, title, depth in _chapters(project.text(file))

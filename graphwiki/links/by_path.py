@@ -35,6 +35,8 @@ class ByPath:
         named = self._by_name.resolve(folder_of(source), path, site) if dialect.links_by_name else BROKEN
         if named is not BROKEN:
             return named
+        if site.is_guess and _PROJECT_ALIAS.match(path):
+            return UNCHECKED  # the folder that it stands for is not known
         return self.miscased(files) or self.missing(site, files)
 
     def _places(self, origin: str, path: str, site: Site, is_include: bool) -> Iterator[str]:

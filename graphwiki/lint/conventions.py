@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphwiki.corpus.corpus import Corpus
-from graphwiki.model import BY_NAME, Link, LinkStyle, is_page_name
+from graphwiki.model import BY_NAME, Link, LinkStyle, file_stem, is_page_name
 
 if TYPE_CHECKING:
     from graphwiki.lint.link_check import CheckedLink
@@ -42,6 +42,30 @@ def _forms(link: Link, has_hooks: bool) -> Iterator[str]:
             yield f'links to "{path}"'
         elif not is_page_name(path):
             yield f"relative links {kind}"
+
+
+def from_another_folder(corpus: Corpus, broken: "list[CheckedLink]") -> "list[CheckedLink]":
+    """Paths that are written from the top, as some tools want, if nearly all those in subfolders are."""
+
+    def is_bare_path(source: str, link: Link) -> bool:
+        path = link.target.partition("#")[0]
+        is_bare = link.style is LinkStyle.MARKDOWN and is_page_name(path) and path[0] not in "./"
+        return is_bare and "/" in source and corpus.sites.of(source) is corpus.sites.rest
+
+    def fits_elsewhere(path: str) -> bool:
+        return any(f"/{each}".endswith(f"/{path}") for each in corpus.directory.files_named(file_stem(path)))
+
+    links = [
+        each
+        for each in broken
+        if is_bare_path(each.source, each.link) and fits_elsewhere(each.link.target.partition("#")[0])
+    ]
+    if len(links) < _FEWEST_LINKS or len({each.source for each in links}) < _FEWEST_PAGES:
+        return []
+    total = sum(
+        is_bare_path(source, link) for source, wiring in corpus.wirings.items() for link in wiring.links
+    )
+    return links if len(links) >= _FAILING_SHARE * total else []
 
 
 def unknown_forms(

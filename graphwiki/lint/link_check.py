@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.links.target import Target, Verdict
 from graphwiki.lint.beyond import Beyond
-from graphwiki.lint.conventions import may_be_conventional, unknown_forms
+from graphwiki.lint.conventions import from_another_folder, may_be_conventional, unknown_forms
 from graphwiki.lint.unbuilt import why_dead
 from graphwiki.model import Link, LinkStyle, Wiring
 
@@ -49,6 +49,8 @@ def check_links(corpus: Corpus, sources: list[str]) -> LinkCheck:
             [each for each in whole.broken if not each.cause and may_be_conventional(each.link)],
             whole.unusual,
         )
+        if misplaced := from_another_folder(corpus, whole.broken):
+            check.unknown_forms["", "paths to pages that are in another folder"] = misplaced
         excused = {each for links in check.unknown_forms.values() for each in links}.intersection(
             check.broken
         )

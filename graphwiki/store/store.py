@@ -183,11 +183,9 @@ class Store:
     def _survey(
         self, root: Path, settings: Settings, scanner: Scanner, listing: Listing, stale: set[str]
     ) -> tuple[Survey, Sample | None]:
-        discovery, known = (
-            self._site_finder.discover(root, settings, listing),
-            self._generation.contents.pages.pages,
-        )
+        known = self._generation.contents.pages.pages
         has_new_paths = any((path in known) != (path in listing.pages) for path in stale)
+        discovery = self._site_finder.discover(root, settings, listing, has_new_paths)
         sites, sample = sampled_sites(
             root, settings, discovery, listing, self._generation.sample, stale, has_new_paths
         )

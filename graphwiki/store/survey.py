@@ -20,9 +20,11 @@ class SiteFinder:
         self._listed: tuple[object, ...] = ()
         self._notable: list[str] = []
 
-    def discover(self, root: Path, settings: Settings, listing: Listing) -> Discovery:
+    def discover(self, root: Path, settings: Settings, listing: Listing, has_new_paths: bool) -> Discovery:
         # An edit leaves these parts of a listing the very same objects.
-        if (listed := (listing.other_files, listing.skipped, listing.folders)) != self._listed:
+        if (
+            listed := (listing.other_files, listing.skipped, listing.folders)
+        ) != self._listed or has_new_paths:
             hidden = [path for path, why in listing.skipped.items() if why == HIDDEN]
             inside = []
             for folder in (path for path in hidden if path.endswith((".vitepress", ".vscode"))):
