@@ -21,14 +21,8 @@ def _title(stem: str) -> str:
     return unquote(stem.replace("-", " "))
 
 
-_DEEPEST = 20
-
-
 def _route(path: str, fields: Fields, site: Site) -> str:
     return unquote(without_suffix(path))
-
-
-_DEEPEST = 20
 
 
 def _prepare(text: str) -> str:
@@ -37,17 +31,11 @@ def _prepare(text: str) -> str:
     )
 
 
-_DEEPEST = 20
-
-
 def _list(project: Project, folder: str, depth: int) -> None:
     for name in re.findall(r"(?m)^[^./\\\n][^/\\\n]*", project.text(f"{folder}/.order")):
         project.orders(folder, [f"{name}.md"], "", depth)
         if depth < _DEEPEST and project.has(f"{folder}/{name}/.order"):
             _list(project, f"{folder}/{name}", depth + 1)
-
-
-_DEEPEST = 20
 
 
 def _sites(project: Project) -> Iterator[Site]:

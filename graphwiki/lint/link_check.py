@@ -74,6 +74,8 @@ def _checked(corpus: Corpus, wirings: Iterable[tuple[str, Wiring]]) -> LinkCheck
             target, faults, cause = resolve(source, link), None, ""
             if target.verdict is not found:
                 verdict = beyond.verdict(site, target) if target.verdict is Verdict.BROKEN else target.verdict
+                if verdict is found and "#" in link.target:
+                    verdict = Verdict.UNCHECKED  # the file is there, but is not read
                 faults = (
                     None
                     if verdict is found
