@@ -62,7 +62,8 @@ class ByUrl:
         own_root = joined(root, site.base[1:] + "/" + site.languages.prefix(code))
         if path.startswith("/"):
             if dialect.adds_base:
-                yield from [joined(joined(root, code), path)] * bool(code and site.languages.falls_back)
+                if code and site.languages.falls_back:  # such a tool keeps the reader in one language
+                    yield joined(joined(root, code), path)
                 yield joined(root, path)
             yield joined("", path)
         elif (page := self._directory.pages.get(source)) and page.routes:

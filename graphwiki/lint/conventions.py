@@ -22,7 +22,7 @@ def may_be_conventional(link: Link) -> bool:
     """A wikilink, a fragment and a relative path to a Markdown file mean the same everywhere."""
     if link.style is LinkStyle.MARKDOWN:
         return link.target[:1] == "/" or not (".md" in link.target or link.target[:1] == "#")
-    return link.style not in BY_NAME
+    return link.style not in BY_NAME and link.style is not LinkStyle.NAVIGATION
 
 
 def _forms(link: Link, has_hooks: bool) -> Iterator[str]:

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from graphwiki.corpus.corpus import Corpus
+from graphwiki.dialects.site import Site
 from graphwiki.links.target import Target, Verdict
 from graphwiki.lint.beyond import Beyond
 from graphwiki.lint.conventions import from_another_folder, may_be_conventional, unknown_forms
@@ -32,107 +33,112 @@ class LinkCheck:
     doubtful: list[CheckedLink] = field(default_factory=list)
     """Links that work, but are ambiguous or in the wrong letter case."""
     unusual: list[tuple[str, Link]] = field(default_factory=list)
+    """Links, sound or not, whose form may be a convention."""
     unknown_forms: dict[tuple[str, str], list[CheckedLink]] = field(default_factory=dict)
     looked_beyond: bool = False
 
+    def excuse(self, links: set[CheckedLink]) -> None:
+        excused = [each for each in self.broken if each in links]
+        self.broken = [each for each in self.broken if each not in links]
+        self.unchecked += excused
+        self.checked -= len(excused)
+
 
 def check_links(corpus: Corpus, sources: list[str]) -> LinkCheck:
-    is_whole = len(sources) == len(corpus.pages)
-    check = _checked(
-        corpus, corpus.wirings.items() if is_whole else ((path, corpus.wirings[path]) for path in sources)
-    )
-    if check.broken:
+    if len(sources) == len(corpus.pages):
+        checker = _Checker(corpus)
+        check = whole = checker.check_pages(corpus.wirings.items())
+        checker.check_navigation()
+    else:
+        check = _Checker(corpus).check_pages((path, corpus.wirings[path]) for path in sources)
         # A convention shows only in the whole wiki.
-        whole = check if is_whole else _checked(corpus, corpus.wirings.items())
-        check.unknown_forms = unknown_forms(
-            corpus,
-            [each for each in whole.broken if not each.cause and may_be_conventional(each.link)],
-            whole.unusual,
-        )
-        if misplaced := from_another_folder(corpus, whole.broken):
-            check.unknown_forms["", "paths to pages that are in another folder"] = misplaced
-        excused = {each for links in check.unknown_forms.values() for each in links}.intersection(
-            check.broken
-        )
-        check.unchecked += [each for each in check.broken if each in excused]
-        check.broken = [each for each in check.broken if each not in excused]
-        check.checked -= len(excused)
-    if is_whole:
-        _check_navigation(corpus, check)
-    return check
-
-
-def _checked(corpus: Corpus, wirings: Iterable[tuple[str, Wiring]]) -> LinkCheck:
-    check, beyond, anchors = LinkCheck(), Beyond(corpus), corpus.anchor_finder()
-    resolve, pages, found = corpus.resolver.resolve, set(corpus.pages), Verdict.FOUND
-    ignored = corpus.settings.lint.ignore_targets
-    for source, wiring in wirings:
-        check.external += len(wiring.external_links)
-        site = corpus.sites.of(source)
-        has_build = site.dialect.has_sidebar and not site.is_guess and corpus.is_built(source)
-        for link in wiring.links:
-            target, faults, cause = resolve(source, link), None, ""
-            if target.verdict is not found:
-                verdict = beyond.verdict(site, target) if target.verdict is Verdict.BROKEN else target.verdict
-                if verdict is found and "#" in link.target:
-                    verdict = Verdict.UNCHECKED  # the file is there, but is not read
-                faults = (
-                    None
-                    if verdict is found
-                    else check.broken
-                    if verdict is Verdict.BROKEN
-                    else check.unchecked
-                )
-            elif has_build and (cause := why_dead(corpus, source, link, target, site)):
-                faults = check.broken
-            elif "#" in link.target and target.path in pages:
-                exists = anchors.exists(source, link, target.path)
-                faults = None if exists else check.unchecked if exists is None else check.dead_anchors
-            if faults is not None:
-                is_for_a_host = _is_for_a_host(corpus, source, link, anchors.hosts_of(source))
-                if (
-                    is_for_a_host
-                    or corpus.is_kept_as_is(source)
-                    or any(is_ignored(link.target, pattern) for pattern in ignored)
-                ):
-                    faults = check.unchecked
-                faults.append(CheckedLink(source, link, target, cause))
-            if may_be_conventional(link):
-                check.unusual.append((source, link))
-            check.checked += faults is not check.unchecked
-            if target.rivals or target.is_miscased:
-                check.doubtful.append(CheckedLink(source, link, target))
-    check.looked_beyond = beyond.was_needed
-    return check
-
-
-def _is_for_a_host(corpus: Corpus, source: str, link: Link, hosts: list[str]) -> bool:
-    """A page that is pasted into another is read by that one's rules, and from its folder."""
-    own = corpus.resolver.resolve(source, link).path
-    return any(
-        corpus.sites.of(host).dialect.name != corpus.sites.of(source).dialect.name
-        or (not own and corpus.resolver.resolve(host, link).path)
-        for host in hosts
+        whole = _Checker(corpus).check_pages(corpus.wirings.items()) if check.broken else check
+    missing = [each for each in whole.broken if not each.cause]
+    check.unknown_forms = unknown_forms(
+        corpus, [each for each in missing if may_be_conventional(each.link)], whole.unusual
     )
+    if misplaced := from_another_folder(corpus, missing):
+        check.unknown_forms["", "paths to pages that are in another folder"] = misplaced
+    check.excuse({each for links in check.unknown_forms.values() for each in links})
+    return check
 
 
-def is_ignored(target: str, pattern: str) -> bool:
-    return fnmatchcase(target, pattern) or fnmatchcase(target.partition("#")[0], pattern)
+class _Checker:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._check = LinkCheck()
+        self._beyond = Beyond(corpus)
+        self._anchors = corpus.anchor_finder()
 
+    def check_pages(self, wirings: Iterable[tuple[str, Wiring]]) -> LinkCheck:
+        corpus, check = self._corpus, self._check
+        resolve, pages = corpus.resolver.resolve, set(corpus.pages)
+        for source, wiring in wirings:
+            check.external += len(wiring.external_links)
+            check.checked += len(wiring.links)
+            site = corpus.sites.of(source)
+            has_build = site.dialect.has_sidebar and not site.is_guess and corpus.is_built(source)
+            for link in wiring.links:
+                target = resolve(source, link)
+                if not target.path:
+                    self._look_further(CheckedLink(source, link, target), site)
+                elif has_build and (cause := why_dead(corpus, source, link, target, site)):
+                    self._note(check.broken, CheckedLink(source, link, target, cause))
+                elif "#" in link.target and target.path in pages:
+                    exists = self._anchors.exists(source, link, target.path)
+                    if not exists:
+                        self._note(
+                            check.unchecked if exists is None else check.dead_anchors,
+                            CheckedLink(source, link, target),
+                        )
+                if target.rivals or target.is_miscased:
+                    check.doubtful.append(CheckedLink(source, link, target))
+                if may_be_conventional(link):
+                    check.unusual.append((source, link))
+        return check
 
-def _check_navigation(corpus: Corpus, check: LinkCheck) -> None:
-    beyond, sites = Beyond(corpus), corpus.sites
-    for entry, target in corpus.navigation.resolved():
-        is_wanted = not any(is_ignored(entry.target, each) for each in corpus.settings.lint.ignore_targets)
-        is_missing = (
-            entry.line
-            and is_wanted
-            and not corpus.is_kept_as_is(sites.path(entry.file))
-            and target.verdict is Verdict.BROKEN
+    def check_navigation(self) -> None:
+        sites = self._corpus.sites
+        for entry, target in self._corpus.navigation.resolved():
+            if entry.line:
+                self._check.checked += 1
+                if not target.path:
+                    link = Link(entry.target, LinkStyle.NAVIGATION, entry.line)
+                    site = sites.of(sites.path(f"{entry.folder}/navigation"))
+                    self._look_further(CheckedLink(sites.path(entry.file), link, target), site)
+
+    def _look_further(self, each: CheckedLink, site: Site) -> None:
+        """For a link that leads to nothing that is served."""
+        verdict = each.target.verdict
+        if verdict is Verdict.BROKEN:
+            verdict = self._beyond.verdict(site, each.target)
+            self._check.looked_beyond = self._beyond.was_needed
+        if verdict is Verdict.BROKEN:
+            self._note(self._check.broken, each)
+        elif verdict is Verdict.UNCHECKED or "#" in each.link.target:  # a file out there is not read
+            self._note(self._check.unchecked, each)
+
+    def _note(self, among: list[CheckedLink], each: CheckedLink) -> None:
+        if among is self._check.unchecked or self._is_excused(each):
+            self._check.unchecked.append(each)
+            self._check.checked -= 1
+        else:
+            among.append(each)
+
+    def _is_excused(self, each: CheckedLink) -> bool:
+        corpus, written = self._corpus, each.link.target
+        return (
+            corpus.is_kept_as_is(each.source)
+            or any(self._is_for(host, each) for host in self._anchors.hosts_of(each.source))
+            or any(
+                fnmatchcase(written, pattern) or fnmatchcase(written.partition("#")[0], pattern)
+                for pattern in corpus.settings.lint.ignore_targets
+            )
         )
-        site = sites.of(sites.path(f"{entry.folder}/navigation"))
-        if is_missing and beyond.verdict(site, target) is Verdict.BROKEN:
-            link = Link(entry.target, LinkStyle.NAVIGATION, entry.line)
-            check.broken.append(CheckedLink(sites.path(entry.file), link, target))
-            check.checked += 1
-    check.looked_beyond |= beyond.was_needed
+
+    def _is_for(self, host: str, each: CheckedLink) -> bool:
+        """A page that is pasted into another is read by that one's rules, and from its folder."""
+        sites = self._corpus.sites
+        if sites.of(host).dialect.name != sites.of(each.source).dialect.name:
+            return True
+        return not each.target.path and bool(self._corpus.resolver.resolve(host, each.link).path)
