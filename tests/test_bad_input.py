@@ -110,7 +110,7 @@ def test_nothing_outside_the_root_is_served(make_wiki, tmp_path):
         ('exclude = ["hr[1/"]', "Close its brackets"),
         ("name = 5", "Expected `str`"),
         ("name = ", "not valid TOML"),
-        ('dialect = "jekyll"', "Known: mkdocs"),
+        ('dialect = "troff"', "Known: mkdocs"),
         ('language = "klingon"', "Unknown language"),
         ('base_url = "example.com"', "https://host/path"),
         ('name = "é"'.encode("cp1252"), "not UTF-8"),

@@ -4,6 +4,7 @@ It holds packs and index folders, which never change once written, and a manifes
 Reading takes no lock. Whatever goes wrong here costs time and nothing else.
 """
 
+import json
 import logging
 import os
 import shutil
@@ -15,7 +16,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct, msgpack
@@ -72,10 +73,16 @@ def cache_home() -> Path:
 
 
 def fingerprint(value: object) -> str:
-    encoded = msgspec.json.encode(
-        value, enc_hook=lambda function: f"{function.__module__}.{function.__name__}"
-    )
-    return sha256(encoded).hexdigest()[:16]
+    """Unlike msgspec, `json` takes a path that is not valid Unicode."""
+
+    def plain(part: Any) -> object:
+        return (
+            msgspec.structs.astuple(part)
+            if isinstance(part, Struct)
+            else f"{part.__module__}.{part.__name__}"
+        )
+
+    return sha256(json.dumps(value, default=plain).encode()).hexdigest()[:16]
 
 
 @cache
@@ -113,7 +120,7 @@ class Cache:
     def __init__(self, root: Path, variant: str = "") -> None:
         """Servers of one folder that must not share pages have different variants."""
         home = cache_home()
-        name = f"wiki-{fingerprint((os.fsencode(os.path.normcase(root)), variant))}"
+        name = f"wiki-{fingerprint((os.path.normcase(root), variant))}"
         self._folder = None if home.is_relative_to(root) else home / name
         self._manifest = b""
         """The last one that this process read or wrote."""
