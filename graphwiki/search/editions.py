@@ -10,18 +10,36 @@ from graphwiki.corpus.editions import Edition, edition_of
 if TYPE_CHECKING:
     from graphwiki.search.ranker import Ranked
 
-_LOOKED_AT_PER_HIT = 6
+
+def _name(path: str) -> str:
+    """What all the editions of a page have in common."""
+    return path.rpartition("/")[2].partition(".")[0]
 
 
-def one_edition_each(hits: "Iterable[Ranked]", limit: int, corpus: Corpus, query: str) -> "list[Ranked]":
-    """In the language that matched best, and in the newest version unless the query names another."""
+def one_edition_each(
+    hits: "Iterable[Ranked]", found: "Iterable[Ranked]", limit: int, corpus: Corpus, query: str
+) -> "list[Ranked]":
+    """The first `hits`, each in the language that matched best and the newest version that was `found`.
+
+    A version that the query names is shown instead.
+    """
     groups: dict[object, list[tuple[Edition, Ranked]]] = {}
-    for hit in islice(hits, limit * _LOOKED_AT_PER_HIT):
+    seen: set[str] = set()
+
+    def place(hit: "Ranked") -> None:
+        seen.add(hit.path)
         edition = edition_of(hit.path, corpus.sites, corpus.directory)
-        group = groups.setdefault(edition.work, [])
-        if any(other == edition for other, _ in group):
-            group = groups.setdefault(hit.path, [])
-        group.append((edition, hit))
+        is_taken = any(other == edition for other, _ in groups.get(edition.work, ()))
+        groups.setdefault(hit.path if is_taken else edition.work, []).append((edition, hit))
+
+    for hit in hits:
+        place(hit)
+        if len(groups) == limit:
+            break
+    names = set(map(_name, seen))
+    for hit in found:
+        if hit.path not in seen and _name(hit.path) in names and not corpus.pages[hit.path].ranks_last:
+            place(hit)
     words = {word.lstrip("v") for word in query.lower().split()}
 
     def standing(edition: Edition, best: Edition) -> tuple[object, ...]:

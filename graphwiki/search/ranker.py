@@ -98,7 +98,7 @@ class Ranker:
         records = self._graph.corpus.pages
         first = (each for each in hits if not records[each.path].ranks_last)
         last = (each for each in hits if records[each.path].ranks_last)
-        hits = one_edition_each(chain(first, last), limit, self._graph.corpus, text)
+        hits = one_edition_each(chain(first, last), hits, limit, self._graph.corpus, text)
         for ranked in hits:
             if all(window == PROPERTIES_WINDOW for _, window in ranked.windows):
                 ranked.windows = [(1.0, window) for _, _, window in self._matcher.windows_of(ranked.path)]
