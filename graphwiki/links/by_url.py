@@ -8,13 +8,20 @@ from graphwiki.dialects.sites import Sites, place_in
 from graphwiki.links.by_path import ByPath
 from graphwiki.links.directory import Directory, route_key
 from graphwiki.links.target import UNCHECKED, Target, spellings
-from graphwiki.model import file_stem, folder_of, is_under, joined
+from graphwiki.model import file_stem, folder_of, is_page_name, is_under, joined
 
 _ATTACHMENT = re.compile(r"\.(?!html$)[A-Za-z][A-Za-z0-9]{0,6}$")
 
 
 def is_attachment(path: str) -> bool:
     return bool(_ATTACHMENT.search(path))
+
+
+def _sources(place: str, site: Site) -> list[str]:
+    """The files from which the build would make something at a place."""
+    copied = [place, f"{place}.html", f"{place}/index.html"]
+    is_static = any(is_under(place, folder) for folder in site.static)
+    return copied if is_static else [*copied, *spellings(place, site.dialect.other_sources)[1:]]
 
 
 class ByUrl:
@@ -32,7 +39,10 @@ class ByUrl:
         routes = tuple(dict.fromkeys(each for route in written for each in self._with_fallbacks(route, site)))
         beside = [] if is_rooted else list(site.translations(place_in(folder_of(origin), path), origin))
         places = [*beside, *(place for route in routes for place in self._places(route, site))]
-        if target := self._by_path.first_file(beside) or self._page(routes, site) or self._file(places, site):
+        if target := self._by_path.first_file(beside) or self._page(routes, site):
+            return target
+        files = [file for place in dict.fromkeys(places) for file in _sources(place, site)]
+        if target := self._by_path.first_file(file for file in files if not is_page_name(file)):
             return target
         if target := self._page(routes, site, any_case=True) or self._by_path.miscased(places):
             return target
@@ -52,7 +62,6 @@ class ByUrl:
             site.is_guess and is_rooted and is_attachment(path)
         ):
             return UNCHECKED
-        files = [file for place in places for file in spellings(place, site.dialect.other_sources)]
         return self._by_path.missing(site, files, tuple(map(route_key, routes)))
 
     def _routes(self, source: str, path: str, site: Site) -> Iterator[str]:
@@ -104,15 +113,6 @@ class ByUrl:
             if page := self._directory.page_at_route(route_key(route), self._sites, site, any_case=any_case):
                 return Target(page, is_miscased=any_case and not site.dialect.any_case)
         return None
-
-    def _file(self, places: list[str], site: Site) -> Target | None:
-        endings = ("", ".html", "/index.html", *site.dialect.other_sources)
-        return self._by_path.first_file(
-            each
-            for place in places
-            for ending in endings
-            for each in (place + ending, place.removesuffix(".html") + ending)
-        )
 
     def _may_be_generated(self, routes: tuple[str, ...], places: list[str], site: Site) -> bool:
         keys = [route_key(route) for route in routes]
