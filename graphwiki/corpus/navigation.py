@@ -29,8 +29,12 @@ class Navigation:
             if is_under(entry.folder, self._sites.root)
         )
 
+    def source_of(self, entry: NavigationEntry) -> str:
+        """An entry is resolved as a link on a page at this path would be."""
+        return self._sites.path(f"{entry.folder}/navigation")
+
     def _target(self, entry: NavigationEntry) -> Target:
-        source = self._sites.path(f"{entry.folder}/navigation")
+        source = self.source_of(entry)
         if entry.kind != "id":
             target = entry.target if entry.kind == "file" else "/" + entry.target.lstrip("/")
             return self._resolver.resolve(

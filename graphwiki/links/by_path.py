@@ -10,7 +10,7 @@ from graphwiki.links.directory import Directory
 from graphwiki.links.target import BROKEN, UNCHECKED, Target, Verdict, spellings
 from graphwiki.model import folder_of, is_page_name, is_under
 
-_PROJECT_ALIAS = re.compile(r"@site/|[@~]/")
+PROJECT_ALIAS = re.compile(r"@site/|[@~]/")
 
 
 class ByPath:
@@ -35,13 +35,13 @@ class ByPath:
         named = self._by_name.resolve(folder_of(source), path, site) if dialect.links_by_name else BROKEN
         if named is not BROKEN:
             return named
-        if site.is_guess and _PROJECT_ALIAS.match(path):
+        if site.is_guess and PROJECT_ALIAS.match(path):
             return UNCHECKED  # the folder that it stands for is not known
         return self.miscased(files) or self.missing(site, files)
 
     def _places(self, origin: str, path: str, site: Site, is_include: bool) -> Iterator[str]:
         """Where a path can point, the likeliest first."""
-        if alias := _PROJECT_ALIAS.match(path):
+        if alias := PROJECT_ALIAS.match(path):
             yield from (place_in(folder, path[alias.end() :]) for folder in (site.top, site.content))
         elif not path.startswith("/"):
             yield place_in(folder_of(origin), path)

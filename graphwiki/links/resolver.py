@@ -7,7 +7,7 @@ from graphwiki.dialects.site import Site
 from graphwiki.dialects.sites import Sites
 from graphwiki.dialects.syntax import ANY_ID, TEMPLATED
 from graphwiki.links.by_name import ByName
-from graphwiki.links.by_path import ByPath
+from graphwiki.links.by_path import PROJECT_ALIAS, ByPath
 from graphwiki.links.by_url import ByUrl, is_attachment
 from graphwiki.links.directory import Directory
 from graphwiki.links.target import BROKEN, UNCHECKED, Target, Verdict
@@ -80,10 +80,10 @@ class Resolver:
             )
         if style is LinkStyle.MARKDOWN:
             target = self._linked(source, path, site)
-            if (
-                target.verdict is Verdict.BROKEN and "%" in written
-            ):  # some tools keep the escapes in file names
-                target = next((each for each in [self._linked(source, written, site)] if each.path), target)
+            if target.verdict is Verdict.BROKEN and "%" in written:
+                # Some tools keep the escapes in file names.
+                escaped = self._linked(source, written, site)
+                return escaped if escaped.path else target
             return target
         is_include = style is LinkStyle.INCLUDE
         target = self._by_path.resolve(source, path, site, is_include=is_include)
@@ -96,11 +96,7 @@ class Resolver:
         return named if named is not BROKEN else target if is_checked else UNCHECKED
 
     def _linked(self, source: str, path: str, site: Site) -> Target:
-        if (
-            site.dialect.links_are_urls
-            and not is_page_name(path)
-            and not path.startswith(("@site/", "@/", "~/"))
-        ):
+        if site.dialect.links_are_urls and not is_page_name(path) and not PROJECT_ALIAS.match(path):
             target = self._by_url.resolve(source, path, site)
             if target.verdict is Verdict.BROKEN and site.dialect.links_by_name:
                 named = self._by_name.resolve(folder_of(source), path, site)

@@ -44,6 +44,10 @@ def _forms(link: Link, has_hooks: bool) -> Iterator[str]:
             yield f"relative links {kind}"
 
 
+def _are_widespread(links: "list[CheckedLink]") -> bool:
+    return len(links) >= _FEWEST_LINKS and len({each.source for each in links}) >= _FEWEST_PAGES
+
+
 def from_another_folder(corpus: Corpus, broken: "list[CheckedLink]") -> "list[CheckedLink]":
     """Paths that are written from the top, as some tools want, if nearly all those in subfolders are."""
 
@@ -60,7 +64,7 @@ def from_another_folder(corpus: Corpus, broken: "list[CheckedLink]") -> "list[Ch
         for each in broken
         if is_bare_path(each.source, each.link) and fits_elsewhere(each.link.target.partition("#")[0])
     ]
-    if len(links) < _FEWEST_LINKS or len({each.source for each in links}) < _FEWEST_PAGES:
+    if not _are_widespread(links):
         return []
     total = sum(
         is_bare_path(source, link) for source, wiring in corpus.wirings.items() for link in wiring.links
@@ -87,8 +91,7 @@ def unknown_forms(
     suspects = {
         form
         for form, links in failing.items()
-        if len(links) >= _FEWEST_LINKS
-        and len({each.source for each in links}) >= _FEWEST_PAGES
+        if _are_widespread(links)
         and (
             form[1].endswith('"')
             or len({each.link.target.partition("#")[0] for each in links}) >= _FEWEST_TARGETS

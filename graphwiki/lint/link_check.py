@@ -98,13 +98,13 @@ class _Checker:
         return check
 
     def check_navigation(self) -> None:
-        sites = self._corpus.sites
-        for entry, target in self._corpus.navigation.resolved():
+        sites, navigation = self._corpus.sites, self._corpus.navigation
+        for entry, target in navigation.resolved():
             if entry.line:
                 self._check.checked += 1
                 if not target.path:
                     link = Link(entry.target, LinkStyle.NAVIGATION, entry.line)
-                    site = sites.of(sites.path(f"{entry.folder}/navigation"))
+                    site = sites.of(navigation.source_of(entry))
                     self._look_further(CheckedLink(sites.path(entry.file), link, target), site)
 
     def _look_further(self, each: CheckedLink, site: Site) -> None:
