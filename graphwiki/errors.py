@@ -25,6 +25,10 @@ class NotFoundError(GraphwikiError, LookupError):
     """Nothing, or more than one thing, goes by that name."""
 
 
+class NotAPageError(NotFoundError):
+    """The name is that of an attachment."""
+
+
 class BadRequestError(GraphwikiError, ValueError):
     """An argument or a setting is not valid, or is past a limit."""
 

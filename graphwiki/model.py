@@ -12,7 +12,7 @@ PAGE_SUFFIXES = (".md", ".mdx", ".markdown")
 FOLDER_PAGE_NAMES = ("index", "_index", "readme")
 ENTRY_PAGE_NAMES = (*FOLDER_PAGE_NAMES, "home")
 _NAVIGATION_FILES = ("/SUMMARY.md", "/_Sidebar.md", "/_Footer.md", "/_sidebar.md", "/_navbar.md")
-_HOUSEKEEPING_PATHS = ("_log.md", "log.md", "_lint_report.md")
+HOUSEKEEPING_PATHS = ("_log.md", "log.md", "_lint_report.md")
 
 Properties = dict[str, Any]
 """A page's frontmatter. Each value is text, or a list or mapping of such values."""
@@ -56,7 +56,7 @@ def is_entry_page(path: str) -> bool:
 
 def is_housekeeping(path: str) -> bool:
     """Logs and reports name every page without saying anything of them."""
-    return path.lower() in _HOUSEKEEPING_PATHS
+    return path.lower() in HOUSEKEEPING_PATHS
 
 
 def leaves(value: Any) -> Iterator[str]:
@@ -95,7 +95,7 @@ BY_NAME = frozenset((LinkStyle.WIKI, LinkStyle.RELATED, LinkStyle.PROPERTY))
 """The styles that name a page and a heading as a reader would."""
 
 
-class Link(Record, frozen=True):
+class Link(Record, frozen=True, omit_defaults=True):
     target: str
     """As written, fragment included."""
     style: LinkStyle
@@ -103,6 +103,12 @@ class Link(Record, frozen=True):
     text: str = ""
     passage: int = -1
     """The number of the passage that it is in, or -1 in the frontmatter."""
+    is_embed: bool = False
+    """Its target is shown in its place, as an image or an include is."""
+    definition_line: int = 0
+    """For `[text][label]`, where the label is given its target."""
+    part: str = ""
+    """For an include of less than a whole file: `FIRST:LAST` of its lines, or a region's name."""
 
 
 class Problem(Record, frozen=True):
@@ -176,15 +182,19 @@ class Passage(Record, frozen=True):
         return "\n\n".join(filter(None, pieces))
 
 
-def outer_headings(passages: Iterable[Passage]) -> Iterator[tuple[str, ...]]:
-    """For each passage, the headings that its own stands under, the outermost first."""
+def outer_headings(headings: Iterable[tuple[int, str]]) -> Iterator[tuple[str, ...]]:
+    """For each level and heading, those that it stands under, the outermost first."""
     levels: list[int] = []
-    headings: tuple[str, ...] = ()
-    for passage in passages:
-        depth = bisect_left(levels, passage.level)
-        yield headings[:depth]
-        if passage.level:
-            levels[depth:], headings = [passage.level], (*headings[:depth], passage.heading)
+    outer: tuple[str, ...] = ()
+    for level, heading in headings:
+        depth = bisect_left(levels, level)
+        yield outer[:depth]
+        if level:
+            levels[depth:], outer = [level], (*outer[:depth], heading)
+
+
+def above_each(passages: Iterable[Passage]) -> Iterator[tuple[str, ...]]:
+    return outer_headings((passage.level, passage.heading) for passage in passages)
 
 
 class Term(Record, frozen=True):
@@ -215,6 +225,9 @@ class Page(Record, frozen=True):
     path: str
     digest: bytes
     """Differs whenever the file's text does."""
+    chars: int
+    language: str
+    """That of its prose, or "" where that does not show."""
     title: str
     title_line: int
     type: str

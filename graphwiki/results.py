@@ -1,7 +1,7 @@
 """What `Wiki` returns. Lists of these go straight into `pandas.DataFrame`, and show as tables in Jupyter."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from html import escape
 from typing import Any, Literal, TypeVar
@@ -56,30 +56,93 @@ class PageInfo:
     summary: str
     url: str
     marks: Marks
+    properties: dict[str, Any] = field(hash=False)
+    """In a list, those that a condition or the order named."""
 
 
 class Section(Rows[PageInfo]):
-    """The pages in and under a folder: its own first, then folder by folder."""
+    """The pages in and under a folder. Unless they are sorted: its own first, then folder by folder."""
 
     def __init__(
-        self, pages: Iterable[PageInfo], total: int, path: str, subsections: Mapping[str, int]
+        self,
+        pages: Iterable[PageInfo],
+        total: int,
+        path: str,
+        subsections: Mapping[str, int],
+        notes: list[str],
     ) -> None:
         super().__init__(pages, total)
         self.path = path
         self.subsections = subsections
         """The folders in it, with their numbers of pages."""
+        self.notes = notes
+
+
+@dataclass(frozen=True, slots=True)
+class OutlineEntry:
+    heading: str
+    """It leads back to this very section, even if the page repeats the heading's text."""
+    level: int
+    line: int
+    last_line: int
+    chars: int
 
 
 @dataclass(frozen=True, slots=True)
 class Document(PageInfo):
+    """Its `properties` are all its frontmatter, as written: text, or lists and mappings of it."""
+
     text: str
-    """The file as saved, or the part of it under `heading`."""
+    """The file as saved, or the part of it that was asked for."""
+    shown: str
+    """The same with included pages in their places, and without inline base64."""
+    lines: tuple[int, int]
+    """The first and the last of `text`."""
+    line_count: int
+    """Of the whole file."""
+    outline: tuple[OutlineEntry, ...]
+    namesakes: tuple[str, ...]
+    """The other sections that `heading` fits as well."""
+    attachments: tuple[tuple[str, str], ...]
+    """The path and kind of each other file that the text embeds or links to."""
     heading: str
     headings: tuple[str, ...]
     related: tuple[tuple[str, str], ...]
     """The path and title of each page under `related`, then of those that the text links to."""
-    properties: dict[str, Any] = field(hash=False)
-    """All its frontmatter. Values are as written: text, or lists and mappings of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    path: str
+    kind: str
+    """Such as "a PDF document"."""
+    size: int
+    pages: tuple[str, ...]
+    """Those that embed it or link to it."""
+    media_type: str
+    image: bytes = field(repr=False)
+    why_not_shown: str
+    """Empty if `image` has the file's content."""
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    path: str
+    line: int
+    text: str
+    marks: Marks
+
+
+class Occurrences(Rows[Occurrence]):
+    """Matching lines."""
+
+    def __init__(
+        self, rows: Iterable[Occurrence], total: int, pages: int, shortened: Callable[[str, int], str]
+    ) -> None:
+        super().__init__(rows, total)
+        self.pages = pages
+        self.shortened = shortened
+        """Cuts a row's text to a length, around its match."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +158,18 @@ class Hit:
     via: str | None
     """The better hit through whose edge this one was reached, if the graph brought it in."""
     marks: Marks
+    line: int
+    """That of the excerpt's best sentence."""
+    page_chars: int
+    coverage: float
+    """The share of the query that its best passage has, from 0 to 1. Rare words count for more."""
+    relevance: float
+    """By words and links, as a share of the best hit's."""
+
+
+def place(heading: str, line: int) -> str:
+    """How an excerpt says where it is from."""
+    return f"§ {heading} (line {line})" if heading else f"Line {line}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +181,7 @@ class Definition:
     heading: str
     url: str
     links: tuple[str, ...]
-    match: Literal["exact", "abbreviation", "partial"]
+    match: Literal["exact", "abbreviation", "partial", "prose"]
     also: tuple[str, ...]
     """Other entries that fit the name."""
     marks: Marks
@@ -121,12 +196,27 @@ class Matches(Rows[Row]):
         notes: Iterable[str] = (),
         missing: Iterable[str] = (),
         definitions: Iterable[Definition] = (),
+        *,
+        doubt: str = "",
+        total: int | None = None,
+        filters: Mapping[str, Any] | None = None,
     ) -> None:
-        super().__init__(rows)
+        super().__init__(rows, total)
+        self.filters = filters
+        """If the query had no words, the arguments with which `Wiki.pages` lists all that it stands for."""
+        self.doubt = doubt
+        """Says that the wiki seems not to cover the query, if that is so."""
         self.notes = list(notes)
         self.missing = list(missing)
         """Words of the query that occur nowhere in the wiki."""
         self.definitions = list(definitions)
+
+    @property
+    def is_weak(self) -> bool:
+        return bool(self.doubt)
+
+    def only(self, rows: Iterable[Row]) -> "Matches[Row]":
+        return Matches(rows, self.notes, self.missing, self.definitions, doubt=self.doubt)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +231,7 @@ class Extract:
     via: str | None
     is_cut: bool
     marks: Marks
+    line: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,11 +258,24 @@ class Relation:
     heading: str
     sentence: str
     marks: Marks
+    lines: tuple[int, ...]
+    """Every line with such a link, on the page that has the link."""
 
 
 class Relations(Rows[Relation]):
-    def __init__(self, rows: Iterable[Relation], total: int, subject: str) -> None:
+    def __init__(
+        self,
+        rows: Iterable[Relation],
+        total: int,
+        subject: str,
+        left: int,
+        elsewhere: Iterable[tuple[str, int]],
+    ) -> None:
         super().__init__(rows, total)
+        self.left = left
+        """How many come after these."""
+        self.elsewhere = list(elsewhere)
+        """The files and lines of links that give no row: in logs, navigation files and the page itself."""
         self.subject = subject
         """What the name was taken to be."""
 
@@ -257,6 +361,7 @@ class Info:
     sections: Mapping[str, int]
     types: Mapping[str, int]
     tags: Mapping[str, int]
+    properties: Mapping[str, int]
     skipped: Mapping[str, str]
     unreadable: Mapping[str, str]
     unused_excludes: tuple[str, ...]

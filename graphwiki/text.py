@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import pairwise
+from collections.abc import Sequence
 
 UNSPACED = (
     "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
@@ -13,6 +13,7 @@ UNSPACED = (
 _SENTENCE_END = re.compile(
     r"[.!?。！？\n](?:(?<=[.!?])\s++(?![a-z])|(?<=[。！？])|(?<=\n)(?=\n| *+- | *+\d++\. |\||```))"
 )
+_BASE64 = re.compile(r";base64,([\w+/=%-]{60,}+(?:\s++[\w+/=]{60,}+)*+)", re.ASCII)
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _LEADING_MARK = re.compile(r"^[\s|:]*(?:(?:-|\d+\.) )?")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -47,14 +48,6 @@ def clipped(text: str, limit: int) -> str:
         return line
     end = line.rfind(" ", limit // 2, limit)
     return line[: end if end > 0 else limit - 1].rstrip(" ,;:|") + "…"
-
-
-def sentences(prose: str) -> list[str]:
-    """The sentences, list items and table rows of a passage, without their bullets."""
-    ends = [0, *(boundary.end() for boundary in _SENTENCE_END.finditer(prose)), len(prose)]
-    return [
-        piece for start, end in pairwise(ends) if (piece := prose[start:end].strip(" |\n").removeprefix("- "))
-    ]
 
 
 def around(text: str, position: int, limit: int) -> str:
@@ -96,6 +89,20 @@ def encodable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int, separator: str = ", ") -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return separator.join(names[:most]) + more
+
+
+def lines_of(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n")
+
+
+def without_base64(text: str) -> str:
+    """An inline image can be a hundred times the size of its page, and says nothing to a reader."""
+    return _BASE64.sub(lambda data: f";base64,[{len(data[1]):,} characters left out]", text)
 
 
 def sentence_at(prose: str, position: int, limit: int = 240) -> str:

@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from graphwiki import limits
+from graphwiki.corpus.attachments import read_attachment
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.document import read_document
-from graphwiki.corpus.lookup import checked, find_page, find_place, find_section, paths_meant
+from graphwiki.corpus.lookup import checked, find_page, find_place, paths_meant
+from graphwiki.corpus.selection import Filters, Selection
 from graphwiki.errors import BadRequestError, DamagedCacheError, NotFoundError
 from graphwiki.lint.baseline import without_known
 from graphwiki.model import is_housekeeping
 from graphwiki.querylog import QueryLog
 from graphwiki.results import (
+    Attachment,
     Definition,
     Document,
     Example,
@@ -24,6 +27,7 @@ from graphwiki.results import (
     Hop,
     Info,
     Matches,
+    Occurrences,
     Relations,
     Report,
     Rows,
@@ -192,22 +196,28 @@ class Wiki:
         type: str | None = None,
         limit: int = 5,
         *,
+        section: str | None = None,
+        where: Sequence[str] = (),
         use_graph: bool = True,
     ) -> Matches[Hit]:
-        """The pages that best fit a query, of those with any one of `tags` and of that `type`."""
-        engine = self._indexed.engine
-        found = self._find(
-            query, _within("The limit", limit, 1, limits.RESULTS), engine.filters(tags, type), use_graph
-        )
-        return self._logged("search", found, engine.hits(found))
+        """The pages that best fit a query, of those that the filters leave. With no query, just those."""
+        from graphwiki.search.hits import hits
+
+        _within("The limit", limit, 1, limits.RESULTS)
+        found = self._find(query, limit, Filters.of(section, tags, type, where), use_graph=use_graph)
+        return self._logged("search", found, hits(self._indexed.engine, found))
 
     @_healing
-    def context(self, query: str, max_chars: int = 12_000) -> Matches[Extract]:
-        """The best passages whole, those a hop away, and in `.definitions` the terms that they use."""
+    def context(
+        self, query: str, max_chars: int = 12_000, *, section: str | None = None, where: Sequence[str] = ()
+    ) -> Matches[Extract]:
+        """The best passages, those a hop away, and in `.definitions` the terms that they use."""
         from graphwiki.search.context import PAGES_CONSIDERED, gather
 
         _within("max_chars", max_chars, 500, limits.CONTEXT_CHARS)
-        found = self._find(query, max(PAGES_CONSIDERED, max_chars // 1_000), [])
+        found = self._find(
+            query, max(PAGES_CONSIDERED, max_chars // 1_000), Filters.of(section, (), "", where)
+        )
         return self._logged("context", found, gather(self._indexed.engine, found, max_chars))
 
     @_healing
@@ -216,19 +226,37 @@ class Wiki:
         from graphwiki.search.examples import code_labels, examples
 
         engine = self._indexed.engine
-        found = self._find(
-            query, _within("The limit", limit, 1, limits.RESULTS) + 3, [code_labels(engine, language)]
-        )
+        _within("The limit", limit, 1, limits.RESULTS)
+        found = self._find(query, limit + 3, Filters(), labels=code_labels(engine, language))
         return self._logged("examples", found, examples(engine, found, language, limit))
 
-    def _find(self, query: str, limit: int, labels: list[list[str]], use_graph: bool = True) -> "Found":
-        query = checked(query, "query", limits.QUERY_CHARS)
+    @_healing
+    def grep(
+        self,
+        pattern: str,
+        regex: bool = False,
+        section: str | None = None,
+        *,
+        start: int = 0,
+        limit: int | None = None,
+    ) -> Occurrences:
+        """Every line of the files that has a string or fits a pattern; or `limit` from `start` on."""
+        from graphwiki.corpus.grep import Pattern, grep
+
+        folder = find_place(self._corpus, section or "")
+        return grep(self._corpus, Pattern(pattern, is_regex=regex), folder, max(start, 0), limit)
+
+    def _find(self, query: str, limit: int, filters: Filters, **options: Any) -> "Found":
+        if query.strip() or not any(filters):
+            query = checked(query, "query", limits.QUERY_CHARS)
         engine = self._indexed.engine
-        closest = self._meaning.closest(query, engine.corpus) if self._meaning else {}
-        return engine.find(query, limit, labels, closest, use_graph=use_graph)
+        filters, query = filters.taken_from(query, engine.corpus)
+        closest = self._meaning.closest(query, engine.corpus) if self._meaning and query else {}
+        return engine.find(query, limit, filters, closest, **options)
 
     def _logged(self, method: str, found: "Found", matches: Matches[Cited]) -> Matches[Cited]:
-        self._record(method, found.text, [match.path for match in matches], matches.missing)
+        if found.text:
+            self._record(method, found.text, [match.path for match in matches], matches.missing)
         return matches
 
     def _record(self, method: str, query: str, paths: list[str], missing: list[str]) -> None:
@@ -237,10 +265,14 @@ class Wiki:
 
     @_healing
     def define(self, term: str) -> Definition:
-        """A glossary entry by its name, its abbreviation or expansion, or failing those a part of a name."""
+        """A glossary entry by any of its names; else a term that prose spells out, or part of a name."""
+        from graphwiki.search.abbreviations import terms_in_prose
+
         term = checked(term, "term")
         try:
-            definition = self._snapshot.glossary.define(term)
+            definition = self._snapshot.glossary.define(
+                term, lambda name: terms_in_prose(self._indexed.engine, name)
+            )
         except NotFoundError:
             self._record("define", term, [], [])
             raise
@@ -250,14 +282,32 @@ class Wiki:
     # Reading
 
     @_healing
-    def page(self, path: str, heading: str | None = None) -> Document:
-        """A page as it is on disk now, by path, title, alias or URL; or the part of it under a heading."""
-        return read_document(self._corpus, path, heading)
+    def page(self, path: str, heading: str | None = None, *, lines: str | None = None) -> Document:
+        """A page as it is on disk now, by path, title, alias or URL; or one section or range of its lines."""
+        return read_document(self._corpus, path, heading, lines)
 
     @_healing
-    def pages(self, section: str | None = None, *, start: int = 0, limit: int | None = None) -> Section:
-        """Every page, or those in and under a section; or `limit` of those from `start` on."""
-        return self._corpus.section(find_section(self._corpus, section or ""), max(start, 0), limit)
+    def attachment(self, path: str) -> Attachment:
+        """What a file that a page links to is, with its content if it is an image that a page embeds."""
+        return read_attachment(self._corpus, path)
+
+    @_healing
+    def pages(
+        self,
+        section: str | None = None,
+        *,
+        tags: Sequence[str] | None = None,
+        type: str | None = None,
+        where: Sequence[str] = (),
+        sort: str | None = None,
+        start: int = 0,
+        limit: int | None = None,
+    ) -> Section:
+        """Every page that the filters leave; or `limit` of those from `start` on."""
+        selection = Selection(self._corpus, Filters.of(section, tags, type, where))
+        if sort:
+            selection.sort(sort)
+        return selection.section(max(start, 0), limit)
 
     @_healing
     def links(self, path: str) -> list[str]:
@@ -311,13 +361,17 @@ class Wiki:
         return self._indexed.connectivity
 
     @_healing
-    def related(self, name: str, limit: int = 15) -> Relations:
-        """The pages that refer to a page, term, tag or phrase, then those that it points to."""
+    def related(self, name: str, limit: int = 15, offset: int = 0) -> Relations:
+        """What refers to a page, section, attachment, term, tag or phrase, then what it points to."""
+        from graphwiki.graph.linking import linking_pages
         from graphwiki.graph.relations import relations
 
-        name, engine = checked(name, "name"), self._indexed.engine
-        _within("The limit", limit, 1, limits.RESULTS)
-        return relations(engine.graph, name, self._snapshot.glossary.exact(name), engine.pages_saying, limit)
+        name, terms = checked(name, "name"), self._snapshot.glossary.exact(name)
+        part = range(max(offset, 0), max(offset, 0) + _within("The limit", limit, 1, limits.RESULTS))
+        if not terms and (linking := linking_pages(self._corpus, name, part)) is not None:
+            return linking
+        engine = self._indexed.engine
+        return relations(engine.graph, name, terms, engine.pages_saying, part)
 
     @_healing
     def path(self, source: str, target: str) -> list[Rows[Hop]]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -44,11 +45,19 @@ def run(*arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
 
 
-def git(folder, *arguments):
+def git(folder, *arguments, date=None):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date} if date else {}
     return subprocess.run(
-        ["git", "-C", folder, *identity, *arguments], check=True, capture_output=True
+        ["git", "-C", folder, *identity, *arguments], check=True, capture_output=True, env=os.environ | dates
     ).stdout
+
+
+def commit(folder, date, files=()):
+    """Write some files, and commit everything on that day."""
+    write_files(folder, dict(files))
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "-m", "Change", date=f"{date}T12:00:00")
 
 
 @contextmanager
@@ -135,6 +144,22 @@ class Session:
             listed += result.resources
             if not (cursor := result.next_cursor):
                 return listed
+
+
+def continuation(reply):
+    """The arguments of the call that a cut reply names."""
+    hint = re.search(r"Go on with \w+\((.*?offset=\d+)\)", reply)
+    arguments = re.findall(r"""(\w+)=("(?:[^"\\]|\\.)*"|\d+|true|\[.*?\])""", hint[1]) if hint else ()
+    return {name: json.loads(value) for name, value in arguments}
+
+
+def all_parts(session, tool, **arguments):
+    replies = [session.call(tool, **arguments)]
+    while following := continuation(replies[-1]):
+        replies.append(session.call(tool, **following))
+    assert len(replies) > 1
+    assert max(len(reply.encode()) for reply in replies) <= 45_000
+    return replies
 
 
 class RawServer(subprocess.Popen):

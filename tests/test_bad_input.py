@@ -14,7 +14,7 @@ from tests.support import RawServer, paths, posix_only, write_files
     [
         ("search_wiki", {"query": "  "}, "The query is empty"),
         ("search_wiki", {"query": "x" * 10_001}, "limit of 10,000 characters"),
-        ("search_wiki", {}, "missing required field `query`"),
+        ("search_wiki", {}, "The query is empty"),
         ("search_wiki", {"query": "x", "type": "modul"}, "types: concept, module"),
         ("search_wiki", {"query": "x", "tags": ["inbond"]}, "Did you mean: inbound"),
         ("search_wiki", {"query": "x", "tag": "inbound"}, "no argument 'tag'"),

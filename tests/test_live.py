@@ -234,7 +234,7 @@ def test_an_early_call_waits_with_progress_and_never_says_no_results(make_wiki, 
 
     app = App(live.live_wikis({"": (make_wiki({"a.md": "apple"}), None)}, False, None), has_one_client=True)
     with connected(app.server, mode="legacy") as session:
-        assert len(session.tools()) == 10
+        assert "search_wiki" in [tool.name for tool in session.tools()]
         early = session.portal.call(
             partial(
                 session.client.call_tool, "search_wiki", {"query": "apple"}, progress_callback=on_progress

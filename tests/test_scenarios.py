@@ -11,16 +11,16 @@ def saved(path):
 
 def test_what_is_a_container(served_sample):
     assert served_sample.call("search_wiki", query="container", max_results=2) == snapshot("""\
-Sample WMS wiki (an illustration): 2 pages for "container"
+Sample WMS wiki (an illustration): 2 pages.
 
 Glossary: **Container**: A labelled pallet, tote or carton that is tracked and moved as one unit. See Container. (glossary.md)
 
-1. **Container** (concepts/container.md; concept; score 104)
-   > A container is a labelled pallet, tote or carton that the WMS tracks as one unit. Scanning its label identifies all the stock inside, so moving a container moves its contents in a single transaction.
+1. **Container** (concepts/container.md; concept; 3k chars; 100% match)
+> Line 20: A container is a labelled pallet, tote or carton that the WMS tracks as one unit. Scanning its label identifies all the stock inside, so moving a container moves its contents in a single transaction.
 
-2. **Glossary** (glossary.md; glossary; score 31.41)
-   The glossary defines the warehouse terms and abbreviations used in this wiki. Each entry links to the page that explains it.
-   > § Container: A labelled pallet, tote or carton that is tracked and moved as one unit. See Container.\
+2. **Glossary** (glossary.md; glossary; 11k chars; 100% match)
+The glossary defines the warehouse terms and abbreviations used in this wiki. Each entry links to the page that explains it.
+> § Container (line 83): A labelled pallet, tote or carton that is tracked and moved as one unit. See Container.\
 """)
     page = served_sample.call("get_wiki_page", path="concepts/container.md")
     assert page.startswith(saved("concepts/container.md"))
@@ -54,11 +54,11 @@ Links to: concepts/replenishment.md\
 
 def test_which_erp_messages_are_involved_in_reception(served_sample):
     assert served_sample.call("search_wiki", query="reception ERP", max_results=1) == snapshot("""\
-Sample WMS wiki (an illustration): 1 page for "reception ERP"
+Sample WMS wiki (an illustration): 1 page.
 
-1. **Reception** (concepts/reception.md; concept; score 10)
-   Reception is the process of identifying, counting and recording goods as they arrive. It turns the expectation in an inbound order into stock at the…
-   > § ERP messages: Seven messages take part in reception. ERP integration describes their envelope and delivery. Message | Direction | Sent when | Carries; ITEM_MASTER | ERP to WMS | Before an item is first ordered | SKU, barcodes, units, tracking flags\
+1. **Reception** (concepts/reception.md; concept; 3k chars; 100% match)
+> § ERP messages (line 46): Seven messages take part in reception. ERP integration describes their envelope and delivery. | Message | Direction | Sent when | Carries | | ITEM_MASTER | ERP to WMS | Before an item is first ordered | SKU, barcodes, units, tracking flags | … | STOCK_STATUS | WMS to ERP | Received goods are released or rejected | Quantity, old status, new status | The ERP learns nothing until the receipt closes, although the goods may already be in the racks.
+> Line 20: Reception is the process of identifying, counting and recording goods as they arrive. It turns the expectation in an inbound order into stock at the dock and tells the ERP what was received.\
 """)
     assert served_sample.call("get_wiki_page", path="Reception", heading="ERP messages") == snapshot("""\
 ## ERP messages
@@ -85,11 +85,11 @@ The ERP learns nothing until the receipt closes, although the goods may already 
 
 def test_why_are_putaway_tasks_failing(served_sample):
     assert served_sample.call("search_wiki", query="putaway errors", max_results=1) == snapshot("""\
-Sample WMS wiki (an illustration): 1 page for "putaway errors"
+Sample WMS wiki (an illustration): 1 page.
 
-1. **Troubleshooting** (operations/troubleshooting.md; operation; score 33.56)
-   Troubleshooting lists the error codes of each flow, with their causes and fixes. Start from the code on the task, order or message, and confirm the…
-   > § Putaway errors: The symptoms are pallets left at the dock as RECEIVED, putaway tasks that are WAITING or FAILED, and drivers being redirected. Code | Symptom | Likely cause | Fix\
+1. **Troubleshooting** (operations/troubleshooting.md; operation; 4k chars; 100% match)
+Troubleshooting lists the error codes of each flow, with their causes and fixes. Start from the code on the task, order or message, and confirm the…
+> § Putaway errors (line 25): The symptoms are pallets left at the dock as RECEIVED, putaway tasks that are WAITING or FAILED, and drivers being redirected. | Code | Symptom | Likely cause | Fix | | PUT-101 | No location found | Zones full, blocked or reserved; load too tall or heavy | Cancel stale tasks, lift blocks, restack or add an overflow step | | PUT-102 | No rule matches | New storage class or uncovered stock status | Add a general rule | | PUT-103 | Weight or size unknown | Item never measured | Enter the measurements | | PUT-104 | Destination occupied | An unscanned move | Take the new destination; complete the count raised | … First group the stuck tasks by code: SELECT error_code, status…\
 """)
     section = served_sample.call("get_wiki_page", path="operations/troubleshooting.md#putaway-errors")
     assert section.startswith("## Putaway errors\n")

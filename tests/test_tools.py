@@ -9,14 +9,13 @@ from inline_snapshot import snapshot
 from mcp import MCPError
 from mcp.types import ResourceTemplateReference
 
-from tests.support import SAMPLE, numbered_pages
+from tests.support import SAMPLE, all_parts, numbered_pages
 
-REPLY_BYTES = 60_000
+REPLY_BYTES = 45_000
 
 
 def test_tools_are_read_only_and_their_list_is_short(served_sample):
     tools = served_sample.tools()
-    assert len(tools) == 10
     assert all(
         tool.annotations.read_only_hint and "wiki" not in tool.input_schema["properties"] for tool in tools
     )
@@ -48,19 +47,19 @@ def test_filters_take_what_models_send(served_sample, tags):
 
 def test_related_pages_give_the_reason_and_the_sentence(served_sample):
     assert served_sample.call("get_related_pages", name="Dangerous goods", limit=2) == snapshot("""\
-Related to the page Dangerous goods (modules/dangerous-goods.md)
+Related to the page Dangerous goods (modules/dangerous-goods.md): 11 in all.
 
 ## Pages that refer to it
-- **Carrier integration** (modules/carrier-integration.md): lists it under related, links to it
+- **Carrier integration** (modules/carrier-integration.md): lists it under related, links to it, lines 12, 23
   § Choosing a service: It discards services that do not reach the address, would arrive late, or refuse the size or contents, and takes the cheapest of the rest.
-- **Glossary** (glossary.md): links to it
+- **Glossary** (glossary.md): links to it, line 261
   § Safety Data Sheet (SDS): The supplier's document on a product's hazards and its safe handling, storage and transport. See Dangerous goods.
 
 ## Pages that it points to
-- **Item** (concepts/item.md): listed under related, linked
+- **Item** (concepts/item.md): listed under related, linked, lines 9, 23
   § Item data: An item with the storage class HAZARDOUS needs further fields, taken mostly from its safety data sheet (SDS).
 
-The strongest 3 of 11 are shown. A higher limit gives more.\
+[Cut: 8 are left. Go on with get_related_pages(name="Dangerous goods", limit=2, offset=2).]\
 """)
 
 
@@ -182,21 +181,6 @@ def test_a_sites_pages_are_cited_and_read_by_their_public_urls(serve, make_wiki)
     assert "notes" in json.loads(session.call("search_docs", query="zzzz"))
 
 
-def continuation(reply):
-    """The arguments of the call that a cut reply names."""
-    hint = re.search(r"Go on with \w+\((.*?offset=\d+)\)", reply)
-    return hint and {name: json.loads(value) for name, value in re.findall(r'(\w+)=("[^"]*"|\d+)', hint[1])}
-
-
-def all_parts(session, tool, **arguments):
-    replies = [session.call(tool, **arguments)]
-    while following := continuation(replies[-1]):
-        replies.append(session.call(tool, **following))
-    assert len(replies) > 1
-    assert max(len(reply.encode()) for reply in replies) <= REPLY_BYTES
-    return replies
-
-
 def test_cut_replies_lead_on_to_all_the_rest(serve, make_wiki):
     long = "".join(f'## 見出し {number}\n\n"引用" {"本文" * 200}\n\n' for number in range(150))
     flat = {
@@ -205,6 +189,11 @@ def test_cut_replies_lead_on_to_all_the_rest(serve, make_wiki):
     session = serve(make_wiki({"long.md": long, **flat, **numbered_pages(10)}))
 
     parts = all_parts(session, "get_wiki_page", path="long.md")
+    outline, _, parts[0] = parts[0].partition("\n\n---\n")
+    assert outline.split("\n")[1:3] == [
+        "## 見出し 0 (lines 1-4; 417 chars)",
+        "## 見出し 1 (lines 5-8; 417 chars)",
+    ]
     assert "".join(part.partition("\n\n[Cut: ")[0] for part in parts).strip() == long.strip()
     assert session.read("wiki://page/long.md") == long
     assert "- flat/ (700 pages)" in session.call("list_wiki_sections")

@@ -5,28 +5,31 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import islice
 from pathlib import Path
 
+from graphwiki.corpus.filing import Filing
 from graphwiki.corpus.labels import term_key, term_keys
 from graphwiki.corpus.links import resolve_outlinks
 from graphwiki.corpus.navigation import Navigation
-from graphwiki.corpus.outline import Outline
+from graphwiki.corpus.property_index import PropertyIndex
 from graphwiki.corpus.tables import LinkTables, PageLink, PageTables, Trait
 from graphwiki.dialects.project import NavigationEntry
 from graphwiki.dialects.sites import Sites
+from graphwiki.history.history import History
+from graphwiki.languages import NAMES
 from graphwiki.links.anchors import AnchorFinder
-from graphwiki.links.directory import Directory
+from graphwiki.links.directory import Directory, link_key
 from graphwiki.links.resolver import Resolver
 from graphwiki.links.urls import Urls
-from graphwiki.model import Page, Problem, Term, is_housekeeping, is_navigation
+from graphwiki.model import Link, Page, Problem, Term, is_housekeeping, is_navigation
 from graphwiki.parsing.scanner import UNPUBLISHED, Listing, Scanner
-from graphwiki.results import Info, PageInfo, Section
+from graphwiki.results import Info, PageInfo
 from graphwiki.settings import Settings
-from graphwiki.text import counted, inline
+from graphwiki.text import counted, inline, listed
 
 LOCKED = "locked, so as last read"
 _UNREAD_NAMED = 5
+_SHARE_OF_A_LANGUAGE = 0.04
 _TEST_FOLDER = re.compile(r"(?i)(?:^|/)_*(?:tests?|test-?data|e2e|fixtures|snapshots)_*/")
 
 
@@ -41,6 +44,7 @@ class Survey:
     listing: Listing
     hides_unpublished: bool
     uri_prefix: str
+    history: History
 
 
 def directory_of(survey: Survey, tables: PageTables) -> Directory:
@@ -59,7 +63,8 @@ class Corpus:
         self.resolver = Resolver(self.sites, self.directory)
         self.navigation = Navigation(survey.navigation, self.sites, self.directory, self.resolver)
         self.urls = Urls(self.sites, self.directory, survey.uri_prefix, self.navigation.leaves_out)
-        self.outline = Outline(self.pages)
+        self.filing = Filing(self.pages)
+        self.properties = PropertyIndex(page_tables)
         self.locked = frozenset(self._having("locked"))
         """The files that another program holds. Those that were read before keep their last text."""
         failures = {path: page_tables.files[path].failure for path in self._having("unreadable")}
@@ -79,6 +84,17 @@ class Corpus:
 
     def backlinks(self, path: str) -> tuple[PageLink, ...]:
         return self.link_tables.backlinks.get(path) or ()
+
+    def links_on(self, source: str, path: str) -> list[Link]:
+        """Those on one page that lead to a file."""
+        return [
+            link for link in self.wirings[source].links if self.resolver.resolve(source, link).path == path
+        ]
+
+    def links_to(self, path: str) -> dict[str, list[Link]]:
+        """The links to a file that is not a page, by the page that they are on."""
+        sources = self.link_tables.linkers.get(link_key(path)) or ()
+        return {source: links for source in sources if (links := self.links_on(source, path))}
 
     @cached_property
     def index_pages(self) -> frozenset[str]:
@@ -164,6 +180,12 @@ class Corpus:
         return (*page.marks, *[LOCKED] * (path in self.locked)) if page else ()
 
     @cached_property
+    def languages(self) -> list[str]:
+        """Those that a fair share of the pages are in, the commonest first."""
+        counts = Counter({name: len(self.labelled(f"language:{name}")) for name in NAMES})
+        return [name for name, count in counts.most_common() if count > _SHARE_OF_A_LANGUAGE * counts.total()]
+
+    @cached_property
     def unread(self) -> dict[str, Problem]:
         """Every file that could not be read in full as it is now."""
         held = Problem(1, "Another program has locked the file, so its last text is served.")
@@ -176,13 +198,8 @@ class Corpus:
     @cached_property
     def unread_note(self) -> str:
         """What goes with any claim that something is not in the wiki."""
-        count, named = len(self.unread), ", ".join(map(inline, islice(self.unread, _UNREAD_NAMED)))
-        more = f" and {count - _UNREAD_NAMED:,} more" if count > _UNREAD_NAMED else ""
-        return (
-            f"{counted(count, 'page')} could not be read in full: {named}{more} (lint says why)."
-            if count
-            else ""
-        )
+        pages, named = counted(len(self.unread), "page"), inline(listed(list(self.unread), _UNREAD_NAMED))
+        return f"{pages} could not be read in full: {named} (lint says why)." if self.unread else ""
 
     @cached_property
     def unused_excludes(self) -> tuple[str, ...]:
@@ -203,8 +220,9 @@ class Corpus:
             dialect_reason=self.sites.reason,
             index_page=next(iter(self.entry_pages), None),
             sections=dict(sections.most_common()),
-            types=dict(self.outline.types),
-            tags=dict(self.outline.tags),
+            types=dict(self.filing.types),
+            tags=dict(self.filing.tags),
+            properties=dict(self.properties.keys),
             skipped=dict(sorted(self.directory.listing.skipped.items())),
             unreadable={path: problem.message for path, problem in self.unread.items()},
             unused_excludes=self.unused_excludes,
@@ -213,16 +231,8 @@ class Corpus:
     @cached_property
     def _totals(self) -> tuple[int, Counter[str]]:
         return sum(map(len, self.link_tables.backlinks.values())), Counter(
-            map(self.outline.top_section, self.pages)
+            map(self.filing.top_section, self.pages)
         )
-
-    def section(self, folder: str, start: int, limit: int | None) -> Section:
-        paths = self.outline.paths_under(folder)
-        pages = (
-            self.describe(self.pages[path])
-            for path in paths[start : None if limit is None else start + limit]
-        )
-        return Section(pages, len(paths), folder, self.outline.subsections(folder))
 
     def lists_like(self, other: "Corpus") -> bool:
         """Whether both have the same pages, under the same titles, summaries and URLs."""
@@ -231,7 +241,7 @@ class Corpus:
         ours, theirs = self.pages.differences(other.pages)
         return list(map(self.describe, ours)) == list(map(other.describe, theirs))
 
-    def describe(self, page: Page) -> PageInfo:
+    def describe(self, page: Page, properties: dict[str, str] | None = None) -> PageInfo:
         return PageInfo(
             page.path,
             page.title,
@@ -240,4 +250,5 @@ class Corpus:
             page.summary,
             self.urls.of(page),
             self.marks(page.path),
+            properties or {},
         )

@@ -1,40 +1,39 @@
 """A page as it is on disk now."""
 
+import re
+
+from graphwiki.corpus.attachments import attachment_called, kind_of
 from graphwiki.corpus.corpus import LOCKED, Corpus
+from graphwiki.corpus.embeds import Embedder
+from graphwiki.corpus.headings import Headings
 from graphwiki.corpus.links import resolve_outlinks
 from graphwiki.corpus.lookup import checked, find_page
-from graphwiki.errors import BadRequestError, LockedError, NotFoundError, UnreadableError
+from graphwiki.errors import BadRequestError, LockedError, NotAPageError, NotFoundError, UnreadableError
 from graphwiki.files import Text, read_text
-from graphwiki.model import Passage, outer_headings
+from graphwiki.model import Page, Properties, Wiring
 from graphwiki.parsing.scanner import LEADS_OUT, UNPUBLISHED, Scanner
 from graphwiki.results import Document
-from graphwiki.suggest import nearest
-from graphwiki.text import loose
+from graphwiki.text import lines_of
+
+_LINES = re.compile(r"L?(\d{1,9})?(?: *([-–:,]|\.\.|to) *L?(\d{1,9})?)?")
 
 
-def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
-    path, fragment = find_page(corpus, name, on_disk=True)
+def read_document(corpus: Corpus, name: str, heading: str | None, line_range: str | None) -> Document:
+    path, fragment = _page_called(corpus, name)
     heading = checked(heading, "heading") if heading else fragment
+    if heading and line_range:
+        raise BadRequestError("Give a heading or lines, not both.")
     source, is_locked = _from_disk(corpus, path)
-    text, page = source.text, corpus.pages.get(path)
-    if page and not heading and (is_locked or (page.digest == source.digest() and not page.changes_later)):
-        wiring, outlinks = corpus.wirings[path], corpus.outlinks(path)
-        properties = corpus.page_tables.properties.get(path) or {}
-    else:
-        from graphwiki.parsing.page import parse_page
-
-        parsed, wiring, passages, properties = parse_page(
-            path, source, corpus.sites, corpus.settings.glossaries
-        )
-        page, links = page if page and is_locked else parsed, wiring.links
-        if page.is_unpublished and corpus.survey.hides_unpublished:
-            raise NotFoundError(f'"{path}" is not served: {UNPUBLISHED}.')
-        if heading:
-            passage, end = _part_under(passages, heading, path)
-            heading, text = passage.heading, "\n".join(text.split("\n")[passage.line - 1 : end])
-            links = tuple(link for link in links if passage.line <= link.line <= (end or link.line))
-        outlinks = resolve_outlinks(path, links, corpus.resolver)
-    linked = sorted(outlinks, key=lambda link: not link.is_related)
+    page, wiring, properties = _parsed(corpus, path, source, is_locked)
+    lines, headings = lines_of(source.text), Headings(wiring.headings)
+    outline = headings.outline(lines)
+    sections = [outline[number] for number in headings.find(heading, path)] if heading else []
+    span = (sections[0].line, sections[0].last_line) if sections else _span(line_range, path, len(lines))
+    links = [link for link in wiring.links if span[0] <= link.line <= span[1]]
+    linked = sorted(resolve_outlinks(path, links, corpus.resolver), key=lambda link: not link.is_related)
+    other_files = corpus.directory.listing.other_files
+    files = dict.fromkeys(corpus.resolver.resolve(path, link).path for link in links) if other_files else ()
+    ending = "\n" * (span[1] == len(lines) and source.text.endswith("\n") and not line_range)
     return Document(
         path=path,
         title=page.title,
@@ -43,12 +42,53 @@ def read_document(corpus: Corpus, name: str, heading: str | None) -> Document:
         summary=page.summary,
         url=corpus.urls.of(page),
         marks=(*page.marks, *[LOCKED] * is_locked),
-        text=text,
-        heading=heading,
+        properties=properties,
+        text="\n".join(lines[span[0] - 1 : span[1]]) + ending,
+        shown=Embedder(corpus).shown(path, lines, span, wiring.links) + ending,
+        lines=span,
+        line_count=len(lines),
+        outline=tuple(outline),
+        heading=sections[0].heading if sections else "",
+        namesakes=tuple(section.heading for section in sections[1:]),
         headings=tuple(each.text for each in wiring.headings if each.text),
         related=tuple((link.path, corpus.pages[link.path].title) for link in linked),
-        properties=properties,
+        attachments=tuple((file, kind_of(file)) for file in files if file in other_files),
     )
+
+
+def _page_called(corpus: Corpus, name: str) -> tuple[str, str]:
+    try:
+        return find_page(corpus, name, on_disk=True)
+    except (NotFoundError, BadRequestError):
+        if path := attachment_called(corpus, name):
+            raise NotAPageError(f"{path} is {kind_of(path)}, not a page.") from None
+        raise
+
+
+def _parsed(corpus: Corpus, path: str, source: Text, is_locked: bool) -> tuple[Page, Wiring, Properties]:
+    page = corpus.pages.get(path)
+    if page and (is_locked or (page.digest == source.digest() and not page.changes_later)):
+        return page, corpus.wirings[path], corpus.page_tables.properties.get(path) or {}
+    from graphwiki.parsing.page import parse_page
+
+    page, wiring, _, properties = parse_page(path, source, corpus.sites, corpus.settings.glossaries)
+    if page.is_unpublished and corpus.survey.hides_unpublished:
+        raise NotFoundError(f'"{path}" is not served: {UNPUBLISHED}.')
+    return page, wiring, properties
+
+
+def _span(written: str | None, path: str, line_count: int) -> tuple[int, int]:
+    """The first and the last line of "120-160", "120-" or "120"."""
+    if not written:
+        return 1, line_count
+    match = _LINES.fullmatch(str(written).strip())
+    if not match or not (match[1] or match[3]):
+        raise BadRequestError(f'lines must be like "120-160", not {str(written)[:50]!r}.')
+    first = int(match[1] or 1)
+    last = min(int(match[3] or (line_count if match[2] else first)), line_count)
+    if not 1 <= first <= last:
+        raise BadRequestError(f"{path} has lines 1 to {line_count:,}, so it has no lines {written}.")
+    return first, last
 
 
 def _from_disk(corpus: Corpus, path: str) -> tuple[Text, bool]:
@@ -65,34 +105,5 @@ def _from_disk(corpus: Corpus, path: str) -> tuple[Text, bool]:
         raise NotFoundError(f'"{path}" has just been moved or deleted. Search for it again.') from None
     except UnreadableError as error:
         if isinstance(error, LockedError) and path in corpus.pages:
-            last = (
-                f"{'#' * each.level} {each.heading}\n\n{each.text}".strip() for each in corpus.passages[path]
-            )
-            return Text("\n\n".join(last)), True
+            return Text(corpus.page_tables.texts[path].decode()), True
         raise UnreadableError(f"{path}: {error}") from error
-
-
-def _part_under(passages: list[Passage], heading: str, path: str) -> tuple[Passage, int | None]:
-    """The passage under a heading, named by its id or text, and the last line of what is under it."""
-    headed = [passage for passage in passages if passage.level]
-    wanted = heading.lstrip("# ")
-    last_part = loose(wanted.rpartition(" > ")[2])
-    fits = (
-        [passage for passage in headed if passage.anchor == wanted]
-        or [
-            passage
-            for passage, outer in zip(headed, outer_headings(headed), strict=True)
-            if loose(passage.heading) == last_part
-            and loose(" ".join((*outer, passage.heading))).endswith(loose(wanted))
-        ]
-        or [passage for passage in headed if loose(passage.heading) == loose(wanted)]
-    )
-    if not fits:
-        names = [passage.heading for passage in headed]
-        listed = f"Its headings: {'; '.join(names[:60])}." if names else "It has no headings."
-        raise NotFoundError(f'{path} has no heading "{wanted}". {listed}', nearest(wanted, names, 3))
-    start = fits[0]
-    after = (
-        passage.line - 1 for passage in headed if passage.line > start.line and passage.level <= start.level
-    )
-    return start, next(after, None)

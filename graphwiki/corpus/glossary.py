@@ -1,5 +1,6 @@
-"""Looking up glossary terms. This needs no index."""
+"""Looking up glossary terms."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 
@@ -41,13 +42,15 @@ class Glossary:
                 return sorted(terms, key=lambda term: term_key(term.name) != term_key(form))
         return []
 
-    def define(self, name: str) -> Definition:
-        """Raises NotFoundError, with suggestions, if no entry fits even in part."""
+    def define(self, name: str, in_prose: Callable[[str], list[Term]]) -> Definition:
+        """Raises NotFoundError, with suggestions, if no entry fits even in part, nor any prose."""
         if terms := self.exact(name):
             is_main_name = term_key(terms[0].name) in map(
                 term_key, (name, *singulars(name.lower()))
             ) or term_key(name).startswith(term_key(terms[0].name) + term_key(" ".join(terms[0].other_names)))
             return self.definition(terms[0], "exact" if is_main_name else "abbreviation", terms[1:])
+        if terms := in_prose(name):
+            return self.definition(terms[0], "prose", terms[1:])
         wanted = f" {folded(name)}"
         terms = [
             term for term in self._corpus.terms if any(wanted in f" {folded(each)}" for each in term.names)
@@ -68,7 +71,7 @@ class Glossary:
         return Suggester((name, name) for term in self._corpus.terms for name in term.names)
 
     def definition(
-        self, term: Term, match: Literal["exact", "abbreviation", "partial"], others: list[Term]
+        self, term: Term, match: Literal["exact", "abbreviation", "partial", "prose"], others: list[Term]
     ) -> Definition:
         return Definition(
             name=term.name,

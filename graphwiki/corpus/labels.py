@@ -33,6 +33,8 @@ def labels_of(path: str, record: FileRecord | None, page: Page | None, sites: Si
         yield from page_labels(page)
         yield from (f"tag:{tag}" for tag in page.tags)
         yield from (f"term:{key}" for term in page.terms for key in term_keys(term))
+        if page.language:
+            yield f"language:{page.language}"
         if page.terms:
             yield "is:terms"
         if page.has_includes:

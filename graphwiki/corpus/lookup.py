@@ -14,7 +14,7 @@ from graphwiki.links.directory import route_key
 from graphwiki.model import PAGE_SUFFIXES, file_stem, folder_of, is_under, joined, without_suffix
 from graphwiki.parsing.scanner import Scanner
 from graphwiki.suggest import nearest
-from graphwiki.text import folded, printable
+from graphwiki.text import folded, listed, printable
 
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:|file:")
 _CANDIDATES_SHOWN = 20
@@ -62,6 +62,10 @@ def _from_root(root: Path, name: str) -> str:
     place = Path(os.path.normpath(on_disk))
     # Only the text is looked at: opening a path such as \\host\share would reach out to that host.
     return place.relative_to(root).as_posix() if place.is_absolute() and place.is_relative_to(root) else name
+
+
+def path_from_root(root: Path, name: str) -> str:
+    return joined("", _from_root(root, name).replace("\\", "/"))
 
 
 def pages_called(corpus: Corpus, name: str) -> list[str]:
@@ -143,9 +147,8 @@ def matching_names(what: str, name: str, known: Collection[str]) -> list[str]:
     wanted = _singular(checked(name, what).strip("#/"))
     if found := [each for each in known if _singular(each) == wanted]:
         return found
-    shown = ", ".join(list(known)[:50]) + (f" and {len(known) - 50:,} more" if len(known) > 50 else "")
-    listed = f"The wiki's {what}s: {shown}." if known else f"The wiki has no {what}s."
-    raise BadRequestError(f'Unknown {what} "{printable(name)}". {listed}', nearest(name, known, 3))
+    real = f"The wiki's {what}s: {listed(list(known), 50)}." if known else f"The wiki has no {what}s."
+    raise BadRequestError(f'Unknown {what} "{printable(name)}". {real}', nearest(name, known, 3))
 
 
 def _singular(name: str) -> str:
@@ -159,15 +162,15 @@ def _singular(name: str) -> str:
 
 def find_section(corpus: Corpus, name: str) -> str:
     """A folder of pages, by its path or by its own name where only one has it."""
-    path = joined("", _from_root(corpus.root, name).replace("\\", "/"))
+    path = path_from_root(corpus.root, name)
     for spelling in (path, unquote(path)):
-        if not spelling or spelling in corpus.outline.sections:
+        if not spelling or spelling in corpus.filing.sections:
             return spelling
-    ending = [each for each in corpus.outline.sections if folded(each).endswith("/" + folded(path))]
-    siblings = [each for each in corpus.outline.sections if folder_of(each) == folder_of(path)]
+    ending = [each for each in corpus.filing.sections if folded(each).endswith("/" + folded(path))]
+    siblings = [each for each in corpus.filing.sections if folder_of(each) == folder_of(path)]
     try:
         return matching_names(
-            "section", path, siblings or [each for each in corpus.outline.sections if "/" not in each]
+            "section", path, siblings or [each for each in corpus.filing.sections if "/" not in each]
         )[0]
     except BadRequestError as error:
         if len(ending) > 1:
@@ -181,8 +184,8 @@ def find_section(corpus: Corpus, name: str) -> str:
 
 def find_place(corpus: Corpus, name: str) -> str:
     """The path of a section, or else of a page, readable or not."""
-    path = joined("", _from_root(corpus.root, name).replace("\\", "/"))
-    if not path or path in corpus.outline.sections or path in corpus.unreadable:
+    path = path_from_root(corpus.root, name)
+    if not path or path in corpus.filing.sections or path in corpus.unreadable:
         return path
     try:
         return find_page(corpus, name)[0]

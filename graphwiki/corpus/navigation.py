@@ -48,6 +48,19 @@ class Navigation:
             else BROKEN._replace(places=(f"{entry.folder}/{entry.target}.md",))
         )
 
+    def links_to(self, path: str) -> list[tuple[str, Link]]:
+        """The entries that lead to a page, each with the file that it is written in."""
+        return self._by_target.get(path, [])
+
+    @cached_property
+    def _by_target(self) -> dict[str, list[tuple[str, Link]]]:
+        by_target: dict[str, list[tuple[str, Link]]] = {}
+        for entry, target in self.resolved():
+            if entry.line:
+                link = Link(entry.target, LinkStyle.NAVIGATION, entry.line)
+                by_target.setdefault(target.path, []).append((self._sites.path(entry.file), link))
+        return by_target
+
     def leaves_out(self, path: str) -> bool:
         """Whether a page is not built because its site builds only what the navigation lists."""
         return (

@@ -55,6 +55,8 @@ class PageTables(Bundle):
     wirings: Table[Wiring] = Table(Wiring)
     passages: Table[list[Passage]] = Table(list[Passage])
     properties: Table[Properties] = Table(Properties)
+    texts: Table[bytes] = Table(bytes)
+    """The file itself, in UTF-8 and composed form, with "\\n" for its line ends."""
     labels: Groups = no_groups()
     """The files that have each name, title, route, tag, term or trait."""
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from graphwiki.dialects.dialect import Dialect, Fields
 from graphwiki.dialects.project import Project, globs
 from graphwiki.dialects.site import Site
-from graphwiki.dialects.syntax import blanked, rewrite
+from graphwiki.dialects.syntax import NAME_SCHEME, blanked, empty_tag, rewrite
 from graphwiki.model import Properties, file_stem
 
 _PAGE_PROPERTIES = re.compile(r"\s*+(?:- )?(?: *+[\w-]++:: ?.*+\n?)*+")
@@ -44,10 +44,10 @@ def _plain(match: re.Match[str]) -> str:
         return f"[[{match['page']}|{match['label']}]]"
     if match["block"] is not None:
         return "#"
-    hidden_links = (
-        f"[[{name}|\u200b]]" for name in re.findall(r"\[\[([^\[\]|]++)\]\]", match["value"] or "")
-    )
-    return match["embedded"] or "".join(f"!{link}" for link in hidden_links) + blanked(match)
+    if match["embedded"]:
+        return f"!{match['embedded']}"
+    names = re.findall(r"\[\[([^\[\]|]++)\]\]", match["value"] or "")
+    return "".join(empty_tag("href", NAME_SCHEME + name.strip()) for name in names) + blanked(match)
 
 
 def _prepare(text: str) -> str:

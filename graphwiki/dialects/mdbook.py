@@ -10,10 +10,11 @@ from graphwiki.dialects.project import Project, route_pattern
 from graphwiki.dialects.site import Site
 from graphwiki.dialects.slugs import alphabetic_slug, readme_html_route
 from graphwiki.dialects.summary import read_summary
-from graphwiki.dialects.syntax import INCLUDE_SCHEME, blanked, empty_tag, rewrite
+from graphwiki.dialects.syntax import blanked, include_tag, rewrite
 
 _HELPER = (
-    r"(?<!\\)\{\{ *+#(?:(?:rustdoc_)?include|playground) ++(?P<file>[^\s:}]++)[^}\n]{0,200}+\}\}"
+    r"(?<!\\)\{\{ *+#(?:(?:rustdoc_)?include|playground) ++(?P<file>[^\s:}]++)"
+    r":?(?P<part>[\w:-]*+)[^}\n]{0,200}+\}\}"
     r"|\{\{#title [^}\n]*+\}\}"
 )
 _OWN_PREPROCESSORS = {"index", "links", "katex", "mermaid", "admonish", "toc", "gettext", "alerts"}
@@ -23,7 +24,7 @@ def _prepare(text: str) -> str:
     return rewrite(
         text,
         _HELPER,
-        lambda match: empty_tag("href", INCLUDE_SCHEME + match["file"]) if match["file"] else blanked(match),
+        lambda match: include_tag(match["file"], match["part"]) if match["file"] else blanked(match),
     )
 
 

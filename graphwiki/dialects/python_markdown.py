@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from graphwiki import limits
 from graphwiki.dialects.slugs import unmarked_slug
-from graphwiki.dialects.syntax import ANY_ID, ID_SCHEME, INCLUDE_SCHEME, blanked, empty_tag, rewrite
+from graphwiki.dialects.syntax import ANY_ID, ID_SCHEME, blanked, empty_tag, include_tag, rewrite
 
 _REFERENCE = r"(?<![\]\w!\\])\[(?P<text>(?:[^\[\]\n`]|`[^`\n]*+`){1,300}+)\]\[(?P<id>[^\[\]\n]{0,300}+)\]"
 _ICON = re.compile(r"(?<![\w:]):[a-z][a-z0-9_+-]*+:(?![\w:])")
@@ -78,9 +78,7 @@ def _outdented(line: str, columns: int) -> str:
 
 def _plain(match: re.Match[str]) -> str:
     if file := match["snippet"] or match["included"]:
-        return empty_tag(
-            "href", INCLUDE_SCHEME + (file if "://" in file else file.partition(":")[0])
-        ) + blanked(match)
+        return include_tag(*([file] if "://" in file else file.split(":", 1))) + blanked(match)
     if name := match["object"]:
         # mkdocstrings gives an id to the object and to each of its members.
         return empty_tag("id", ANY_ID if name.startswith("mkdocs-") else name + ANY_ID) + blanked(match)

@@ -7,7 +7,10 @@ from functools import cache
 
 REF_SCHEME = "graphwiki-ref:"
 INCLUDE_SCHEME = "graphwiki-include:"
+PART = "|"
+"""Between an included file and the part of it that is meant."""
 CODE_SCHEME = "graphwiki-code:"
+NAME_SCHEME = "graphwiki-name:"
 ID_SCHEME = "graphwiki-id:"
 TEMPLATED = "graphwiki-template:"
 """Stands for the start of a destination that only the build can work out."""
@@ -63,6 +66,10 @@ def is_destination(match: re.Match[str]) -> bool:
 def empty_tag(attribute: str, value: str) -> str:
     """An anchor or a link with no text. The closing tag keeps it from opening an HTML block."""
     return f'<a {attribute}="{html.escape(value)}"></a>'
+
+
+def include_tag(file: str, part: str = "") -> str:
+    return empty_tag("href", f"{INCLUDE_SCHEME}{file}{PART}{part}")
 
 
 def without_directives(text: str) -> str:

@@ -13,10 +13,10 @@ from graphwiki.dialects.site import Languages, Site
 from graphwiki.dialects.slugs import bare_route
 from graphwiki.dialects.syntax import (
     CODE_SCHEME,
-    INCLUDE_SCHEME,
     TEMPLATED,
     blanked,
     empty_tag,
+    include_tag,
     is_destination,
     rewrite,
     without_directives,
@@ -28,7 +28,7 @@ _CONFIGS = tuple(
 )
 _SYNTAX = "|".join(
     [
-        r"<!-- *+@include: *+(?P<page>[^\s{#>]+?)(?:[{#][^>\n]*?)? *+-->",
+        r"<!-- *+@include: *+(?P<page>[^\s{#>]+?)(?P<part>[{#][^>\n]*?)? *+-->",
         r"^<<< *+(?P<code>[^\s{#\[]++).*+",
         r"(?i:^\[\[toc\]\])|\{\{[^{}\n]{0,300}+\}\}|<Badge\b[^<>\n]*+>",
     ]
@@ -47,10 +47,10 @@ def _route(path: str, fields: Fields, site: Site) -> str:
 
 
 def _plain(match: re.Match[str]) -> str:
-    if match["page"] or match["code"]:
-        return empty_tag(
-            "href", INCLUDE_SCHEME + match["page"] if match["page"] else CODE_SCHEME + match["code"]
-        )
+    if match["page"]:
+        return include_tag(match["page"], (match["part"] or "").strip("#{}").replace(",", ":"))
+    if match["code"]:
+        return empty_tag("href", CODE_SCHEME + match["code"])
     return TEMPLATED * is_destination(match) + blanked(match)
 
 

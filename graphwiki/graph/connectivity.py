@@ -250,7 +250,7 @@ class Connectivity:
 
     def section_of(self, path: str) -> str:
         """The main division of the wiki that a page is in, or "" at the very top."""
-        return self._corpus.outline.top_section(path)
+        return self._corpus.filing.top_section(path)
 
     def headings(self) -> dict[str, list[str]]:
         return {
@@ -300,11 +300,11 @@ class Connectivity:
             return ", ".join(titles)
         tags = (
             Counter(tag for path in members for tag in corpus.pages[path].tags)
-            if corpus.outline.tags
+            if corpus.filing.tags
             else Counter()
         )
-        sections = Counter(corpus.outline.top_section(path) for path in members)
-        for counts, totals in ((tags, corpus.outline.tags), (sections, corpus.outline.sections)):
+        sections = Counter(corpus.filing.top_section(path) for path in members)
+        for counts, totals in ((tags, corpus.filing.tags), (sections, corpus.filing.sections)):
             for label, count in counts.most_common(3):
                 if count > 2 and count * 2 > max(len(members), totals.get(label, len(corpus.pages) * 2)):
                     return f"{label}: {titles[0]}"

@@ -1,8 +1,13 @@
 """The sentence behind an edge."""
 
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import islice
+
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.graph.names import find_name, name_pattern
-from graphwiki.model import Passage
+from graphwiki.model import Link, Passage
 from graphwiki.text import clipped, sentence_at
 
 
@@ -12,6 +17,7 @@ class Evidence:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._passages: dict[str, list[Passage]] = {}
+        self._links: dict[tuple[str, str], list[Link]] = {}
 
     def _passages_of(self, path: str) -> list[Passage]:
         if path not in self._passages:
@@ -23,7 +29,7 @@ class Evidence:
         if source not in self._corpus.pages or "defines" in kinds:
             term = self._corpus.terms_at(target if "defines" in kinds else source)[0]
             return term.heading, clipped(term.definition, 240)
-        if "link" in kinds and (found := self._of_link(source, target)):
+        if "link" in kinds and (found := self.of_links(source, self.links(source, target))):
             return found
         return self.of_names(source, self._names_of(target)) if "mention" in kinds else ("", "")
 
@@ -42,14 +48,24 @@ class Evidence:
             return [name.partition(" (")[0] for name in (page.title, *page.aliases[:10])]
         return list(self._corpus.terms_at(node)[0].names)
 
-    def _of_link(self, source: str, target: str) -> tuple[str, str] | None:
+    def links(self, source: str, target: str) -> list[Link]:
+        """Those from one page to another. There are none where either is a term or a tag."""
+        if (source, target) not in self._links:
+            are_pages = source in self._corpus.pages and target in self._corpus.pages
+            self._links[source, target] = self._corpus.links_on(source, target) if are_pages else []
+        return self._links[source, target]
+
+    def of_links(self, source: str, links: Iterable[Link]) -> tuple[str, str] | None:
         passages = self._passages_of(source)
-        for link in self._corpus.wirings[source].links:
-            if (
-                0 <= link.passage < len(passages)
-                and self._corpus.resolver.resolve(source, link).path == target
-            ):
+        for link in links:
+            if 0 <= link.passage < len(passages):
                 passage = passages[link.passage]
-                position = passage.prose.find(link.text)
+                position = passage.prose.find(link.text, _start_of_line(passage, link.line))
                 return passage.heading, sentence_at(passage.prose, position) if position >= 0 else link.text
         return None
+
+
+def _start_of_line(passage: Passage, line: int) -> int:
+    """Where a line of the file starts in the prose."""
+    starts = (each.start() for each in re.finditer(".+", passage.prose))
+    return next(islice(starts, max(bisect_right(passage.lines, line) - 1, 0), None), 0)

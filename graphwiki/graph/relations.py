@@ -1,7 +1,7 @@
 """The pages around a page, a term, a tag or a phrase."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -10,8 +10,9 @@ from graphwiki.corpus.lookup import pages_called
 from graphwiki.errors import NotFoundError
 from graphwiki.graph.evidence import Evidence
 from graphwiki.graph.graph import Graph
+from graphwiki.graph.linking import links_elsewhere, relation
 from graphwiki.model import Term, is_housekeeping, is_page_name
-from graphwiki.results import Relation, Relations
+from graphwiki.results import Relations
 from graphwiki.suggest import nearest
 from graphwiki.text import loose, singulars
 
@@ -41,9 +42,10 @@ def relations(
     name: str,
     terms: list[Term],
     pages_saying: Callable[[str], Mapping[str, float]],
-    limit: int,
+    part: range,
 ) -> Relations:
-    """Pages that refer to whatever `name` is, the strongest first, then up to half as many that it points to.
+    """A part of the pages that refer to whatever `name` is, the strongest first, and half as many that it
+    points to.
 
     Raises:
         NotFoundError: It is nothing in the wiki, and no page says it.
@@ -53,7 +55,7 @@ def relations(
     around = graph.around(topic.nodes)
     inward = _referring_pages(corpus, around, topic)
     if not topic.nodes and not inward:
-        other_names = [*corpus.outline.tags, *(term.name for term in corpus.terms)]
+        other_names = [*corpus.filing.tags, *(term.name for term in corpus.terms)]
         similar = pages_called(corpus, name) or corpus.directory.similar_pages(name, 3) + nearest(
             name, other_names, 3
         )
@@ -64,27 +66,24 @@ def relations(
     targets = {
         path: edge for path, edge in (around.succ[origin].items() if origin else ()) if path in corpus.pages
     }
-    outward = sorted(targets, key=lambda path: -targets[path]["weight"])[: (limit + 1) // 2]
-
-    def relation(path: str, direction: Literal["in", "out"], why: str, found: tuple[str, str]) -> Relation:
-        page = corpus.pages[path]
-        return Relation(
-            path, page.title, direction, why, found[0], found[1] or page.summary, corpus.marks(path)
-        )
-
-    rows = [relation(path, "in", *_how_it_refers(around, evidence, path, topic)) for path in inward[:limit]]
-    rows += [
+    outward = sorted(targets, key=lambda path: -targets[path]["weight"])
+    first, last = (part.start + 1) // 2, (part.stop + 1) // 2
+    rows = [
         relation(
-            path,
-            "out",
-            _why(targets[path]["kinds"], _OUTWARD),
-            evidence.of_edge(origin, path, targets[path]["kinds"]),
+            corpus, path, "in", *_how_it_refers(around, evidence, path, topic), evidence.links(path, origin)
         )
-        for path in outward
+        for path in inward[part.start : part.stop]
     ]
-    return Relations(
-        rows, len(inward) + len(targets), " and ".join(topic.nodes.values()) or f'the phrase "{name}"'
+    for path in outward[first:last]:
+        kinds = targets[path]["kinds"]
+        found = evidence.of_edge(origin, path, kinds)
+        rows.append(relation(corpus, path, "out", _why(kinds, _OUTWARD), found, evidence.links(origin, path)))
+    subject = " and ".join(topic.nodes.values()) or f'the phrase "{name}"'
+    left = len(inward[part.stop :]) + len(outward[last:])
+    elsewhere = (
+        links_elsewhere(corpus, origin, lambda link: link.target[:1] != "#") if origin in corpus.pages else []
     )
+    return Relations(rows, len(inward) + len(outward), subject, left, elsewhere)
 
 
 def _topic(

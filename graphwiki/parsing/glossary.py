@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from graphwiki.dialects.dialect import Dialect
-from graphwiki.model import FOLDER_PAGE_NAMES, LinkStyle, Passage, Term, file_stem, outer_headings
+from graphwiki.model import FOLDER_PAGE_NAMES, LinkStyle, Passage, Term, above_each, file_stem
 from graphwiki.parsing.markdown import MarkdownReader
 from graphwiki.parsing.prose import BLOCK
 from graphwiki.text import folded, one_line
@@ -57,16 +57,16 @@ class GlossaryReader(MarkdownReader):
     def _without_marks(self, text: str) -> str:
         return _MARKS.sub("", text)
 
-    def _record(self, target: str, style: LinkStyle, line: int, text: str) -> None:
+    def _record(self, target: str, style: LinkStyle, line: int, text: str, *details: Any) -> None:
         self._parts.append(f"{_LINK}{len(self.links)}{_LINK_END}")
-        super()._record(target, style, line, self._without_marks(text))
+        super()._record(target, style, line, self._without_marks(text), *details)
 
     def terms(self, path: str) -> Iterator[Term]:
         parts = [(passage, _entries(passage.prose)) for passage in self._marked]
         # A lead-in that recurs, such as "Example:", is a label within definitions.
         uses = Counter(name for _, entries in parts for name in {entry.name for entry in entries})
         has_one_title = sum(passage.level == 1 for passage in self._marked) == 1
-        for (passage, found), outer in zip(parts, outer_headings(self._marked), strict=True):
+        for (passage, found), outer in zip(parts, above_each(self._marked), strict=True):
             entries = [entry for entry in found if uses[entry.name] == 1]
             if _APPENDIX.fullmatch(passage.heading) and passage.prose.startswith("- "):
                 continue

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import pyromark
@@ -10,10 +10,19 @@ from pyromark import Options
 
 from graphwiki import limits
 from graphwiki.dialects.dialect import Dialect
-from graphwiki.dialects.syntax import CODE_SCHEME, ID_SCHEME, INCLUDE_SCHEME, REF_SCHEME, TEMPLATED
+from graphwiki.dialects.syntax import (
+    CODE_SCHEME,
+    ID_SCHEME,
+    INCLUDE_SCHEME,
+    NAME_SCHEME,
+    PART,
+    REF_SCHEME,
+    TEMPLATED,
+)
 from graphwiki.model import CodeBlock, Heading, Image, Link, LinkStyle, Passage
 from graphwiki.parsing import markup
 from graphwiki.parsing.anchors import Anchors
+from graphwiki.parsing.link_labels import definition_lines, label_key
 from graphwiki.parsing.prose import BLOCK, Prose
 from graphwiki.text import clipped, one_line
 
@@ -34,7 +43,7 @@ _LANGUAGE = re.compile(r"[{. ]*([\w+#-]{0,50})")
 _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^\n]*""")
 _IMAGE_SIZE = re.compile(r"(?:^|\|)\d++(?:x\d++)?$")
 _LINK_IN_MATHS = re.compile(r"\]\([^\s()/.#]{0,300}+[/.#]|\[\[[^\[\]]++\]\]")
-_STYLES = {REF_SCHEME: LinkStyle.REF, INCLUDE_SCHEME: LinkStyle.INCLUDE, ID_SCHEME: LinkStyle.ID}
+_STYLES = {REF_SCHEME: LinkStyle.REF, ID_SCHEME: LinkStyle.ID, NAME_SCHEME: LinkStyle.WIKI}
 _LONGEST_LINK_TEXT = 200
 _ITEM_INDENTS = "\n" + "  " * 6
 
@@ -207,17 +216,23 @@ class MarkdownReader:
         if kind == "Email" or target.startswith(("https://", "http://")):
             self.external_links.append((target, self._line_at(position)))
         elif type(kind) is dict:
-            text = self._add_wikilink(target, text, kind["WikiLink"]["has_pothole"], self._line_at(position))
+            has_text = kind["WikiLink"]["has_pothole"]
+            text = self._add_wikilink(target, text, has_text, self._line_at(position), is_image)
         else:
-            self._add_link(target, "" if is_image else text, self._line_at(position))
+            defined_at = self._definition_lines.get(label_key(details["id"]), 0) if details["id"] else 0
+            self._add_link(target, "" if is_image else text, self._line_at(position), is_image, defined_at)
         if not is_image:
             self._parts.append(text)
+
+    @cached_property
+    def _definition_lines(self) -> dict[str, int]:
+        return definition_lines(self._source.decode())
 
     def _add_image(self, alt_text: str, line: int) -> None:
         if alt_text := one_line(_IMAGE_SIZE.sub("", alt_text)):
             self._images.append(Image(alt_text, line))
 
-    def _add_wikilink(self, target: str, text: str, has_text: bool, line: int) -> str:
+    def _add_wikilink(self, target: str, text: str, has_text: bool, line: int, is_embed: bool) -> str:
         """Record a wikilink, and give the text that a reader sees of it."""
         if "\n" in target:
             return text
@@ -229,24 +244,29 @@ class MarkdownReader:
         if "://" in target:
             self.external_links.append((target, line))
         else:
-            self._record(target, LinkStyle.WIKI, line, text)
+            self._record(target, LinkStyle.WIKI, line, text, is_embed)
         return text
 
-    def _add_link(self, target: str, text: str, line: int) -> None:
+    def _add_link(
+        self, target: str, text: str, line: int, is_embed: bool = False, defined_at: int = 0
+    ) -> None:
         scheme = EXTERNAL.match(target := target.strip())
         if not scheme or scheme[0] == TEMPLATED:
-            self._record(target, LinkStyle.MARKDOWN, line, text)
+            self._record(target, LinkStyle.MARKDOWN, line, text, is_embed, defined_at)
         elif scheme[0] == CODE_SCHEME:
             self._add_code("", "", target[scheme.end() :], line)
+        elif scheme[0] == INCLUDE_SCHEME:
+            file, _, part = target[scheme.end() :].partition(PART)
+            self._record(file, LinkStyle.INCLUDE, line, text, True, 0, part)
         elif scheme[0] in _STYLES:
-            self._record(target[scheme.end() :], _STYLES[scheme[0]], line, text)
+            self._record(target[scheme.end() :], _STYLES[scheme[0]], line, text, is_embed, defined_at)
         else:
             self.external_links.append((target[: limits.NAME_CHARS], line))
 
-    def _record(self, target: str, style: LinkStyle, line: int, text: str) -> None:
-        self.links.append(
-            Link(target, style, line, " ".join(text[:_LONGEST_LINK_TEXT].split()), len(self.passages))
-        )
+    def _record(self, target: str, style: LinkStyle, line: int, text: str, *details: Any) -> None:
+        """`details` are the fields of `Link` that follow its passage."""
+        words = " ".join(text[:_LONGEST_LINK_TEXT].split())
+        self.links.append(Link(target, style, line, words, len(self.passages), *details))
 
     def _end_html_block(self) -> None:
         html, _, position = self._close_element()
@@ -265,7 +285,7 @@ class MarkdownReader:
     def _read_references(self, html: str, line: int) -> None:
         for attribute, value, lines_down in markup.references(html):
             if attribute in ("href", "src"):
-                self._add_link(value, "", line + lines_down)
+                self._add_link(value, "", line + lines_down, is_embed=attribute == "src")
             elif attribute == "alt":
                 self._add_image(value, line + lines_down)
             else:

@@ -11,6 +11,7 @@ from graphwiki.dialects.site import Site
 from graphwiki.dialects.sites import Sites
 from graphwiki.dialects.syntax import rewrite, with_citations_escaped
 from graphwiki.files import Text
+from graphwiki.languages import language_of
 from graphwiki.model import (
     ENTRY_PAGE_NAMES,
     Link,
@@ -34,6 +35,7 @@ from graphwiki.parsing.references import ignored_lines, wiring_of
 from graphwiki.text import clipped, composed
 
 _SUMMARY_CHARS = 200
+_LANGUAGE_CHARS = 400
 _PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
 _SPACES_IN_SYNTAX = r"^(?=[^\n\xa0]{0,80}+\xa0)[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++"
 _SPACE_AFTER_A_MARK = re.compile(r"\xa0(?<![^\s#*+.:-]\xa0)")
@@ -91,6 +93,8 @@ def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...
     page = Page(
         path=path,
         digest=source.digest(),
+        chars=len(source.text),
+        language=language_of(_first_prose(reader.passages)),
         title=title,
         title_line=title_line,
         type=clipped(
@@ -145,6 +149,10 @@ def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: st
 def _tags(written: list[str]) -> tuple[str, ...]:
     tags = (tag.strip("# ").lower() for item in written for tag in item.split(" #"))
     return tuple(dict.fromkeys(tag[: limits.TITLE_CHARS] for tag in tags if tag))
+
+
+def _first_prose(passages: list[Passage]) -> str:
+    return " ".join(passage.prose[:_LANGUAGE_CHARS] for passage in passages[:5])[:_LANGUAGE_CHARS]
 
 
 def _opening(passages: list[Passage]) -> str:

@@ -34,6 +34,11 @@ def cut(text: str, budget: int = limits.REPLY_BYTES - _ROOM_FOR_THE_HINT) -> str
     return part[:line_end] if len(part) < len(text) and line_end > len(part) * 0.8 else part
 
 
+def within_the_limit(reply: str) -> str:
+    """Each kind of reply fits itself. This is for what none foresaw, such as a list of enormous paths."""
+    return reply if len(reply) <= limits.REPLY_BYTES else cut(reply) + "\n[Cut: the reply was too long.]"
+
+
 def fitted(head: Iterable[str], blocks: list[str], rest: Callable[[int], str]) -> str:
     """Paragraphs and as many blocks as fit. `rest` is told how many were left out, and says what to do."""
     paragraphs = [cut(paragraph, 5_000) for paragraph in head if paragraph]

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 
+from graphwiki import limits
 from graphwiki.errors import GraphwikiError
 from graphwiki.querylog import Gaps
-from graphwiki.replies.budget import call, cut, link, taken
+from graphwiki.replies.budget import call, cut, link, size, taken
 from graphwiki.replies.pages import warning
 from graphwiki.results import Info
 from graphwiki.text import clipped, counted, inline
 from graphwiki.wiki import Wiki
 
-_AUTHORED_BYTES = 20_000
+_AUTHORED_BYTES = 18_000
 _AUTHORED_MAP = "architecture/entities-map.md"
 _CENTRAL_PAGES = 12
 _MAP_CLUSTERS = 10
@@ -37,12 +38,12 @@ def _authored(wiki: Wiki, path: str | None) -> str:
     """A page that the wiki's authors wrote for the purpose, if there is one."""
     with suppress(GraphwikiError):
         document = wiki.page(path or "")
-        text = cut(document.text, _AUTHORED_BYTES)
+        text = cut(document.shown, _AUTHORED_BYTES)
         rest = call("get_wiki_page", path=document.path, offset=len(text))
         return (
             warning(document)
             + text.rstrip()
-            + ("" if text == document.text else f"\n\n[Cut. Go on with {rest}.]")
+            + ("" if text == document.shown else f"\n\n[Cut. Go on with {rest}.]")
             + "\n\n---"
         )
     return ""
@@ -61,6 +62,7 @@ def overview(wiki: Wiki) -> str:
         f"{_size(info)} {wiki.unread_note}".strip(),
         f"## Pages by section\n{_counts(info.sections, 60)}",
         info.tags and f"## Tags\n{_counts(info.tags, 30)}",
+        info.properties and f"## Properties, to filter and sort by\n{_counts(info.properties, 30)}",
         central and "\n".join(["## Central pages", *central]),
     ]
     return "\n\n".join(str(paragraph) for paragraph in paragraphs if paragraph)
@@ -102,7 +104,8 @@ def entities_map(wiki: Wiki) -> str:
             nearest = "; ".join(f"{inline(name)} ({count:,})" for name, count in near.most_common(3))
             lines.append(f"Most edges to: {nearest}.")
         blocks.append("\n".join(lines))
-    return "\n\n".join([*filter(None, head), *taken(blocks, 25_000)])
+    room = limits.REPLY_BYTES - sum(map(size, head))
+    return "\n\n".join([*filter(None, head), *taken(blocks, room)])
 
 
 def _listed(title: str, lines: Iterable[str], total: int) -> str:
@@ -121,7 +124,12 @@ def info(wiki: Wiki) -> str:
         f"Dialect: {facts.dialect} ({facts.dialect_reason})",
         *(
             f"{title}: {_counts(counts, 12)}"
-            for title, counts in (("Sections", facts.sections), ("Types", facts.types), ("Tags", facts.tags))
+            for title, counts in (
+                ("Sections", facts.sections),
+                ("Types", facts.types),
+                ("Tags", facts.tags),
+                ("Properties", facts.properties),
+            )
             if counts
         ),
         f"Depth: {depth if facts.index_page else 'there is no index page to count from'}",

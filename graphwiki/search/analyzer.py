@@ -29,11 +29,15 @@ _JOINER_BYTES = _JOINERS.encode()
 _BREAKS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in _JOINERS + "+#" else 32 for byte in range(256)
 )
+_SIMPLE_BYTES = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "+#\0" else 32 for byte in range(256)
+).lower()
+_BEYOND_ASCII = re.compile("[^\0-\x7f][^\0-\x7f]*+")
 _CAMEL_WORD = re.compile(
     r"(?<![^\W_])(?=[A-Za-z\d]*?(?:[a-z\d][A-Z][A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z\d]++(?![^\W_])"
 )
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_ACCENT = re.compile("(?<=[^\u0438\u0418])[\u0300-\u036f]+|[\u00ad\u200b-\u200d\u2060\ufe00-\ufe0f]")
+_ACCENT = re.compile("(?<![\u0438\u0418])[\u0300-\u036f]+|[\u00ad\u200b-\u200d\u2060\ufe00-\ufe0f]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _UNSTEMMED = ("japanese", "korean", "chinese", "none")
 _WITH_STOP_WORDS = (
@@ -67,8 +71,15 @@ def _lower(word: str) -> str:
 
 
 def simplified(text: str) -> str:
-    """Text as terms are spelt: in lower case, without accents, and with spaces for most punctuation."""
-    return _lower(_plain(text)).encode(errors="replace").translate(_BREAKS).decode()
+    """Text as terms are spelt: in lower case, without accents, and with spaces for punctuation."""
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(lambda run: _simplified_run(run[0]), text)
+    return text.encode(errors="replace").translate(_SIMPLE_BYTES).decode()
+
+
+@lru_cache(maxsize=20_000)
+def _simplified_run(run: str) -> str:
+    return re.sub("[\u2010-\u206f\u3000-\u3003«»]", " ", _lower(_plain(run)))
 
 
 def pieces(text: str) -> list[Piece]:

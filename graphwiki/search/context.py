@@ -3,113 +3,86 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graphwiki.model import Passage
 from graphwiki.results import Definition, Extract, Matches
-from graphwiki.search.engine import Engine, Found, own_heading
-from graphwiki.search.entries import PROPERTIES_WINDOW, Window, windows
+from graphwiki.search import weights
+from graphwiki.search.engine import Engine, Found
+from graphwiki.search.excerpts import Reading
+from graphwiki.search.hits import Reader
+from graphwiki.search.ranker import Ranked
 
 PAGES_CONSIDERED = 12
-_WINDOWS_PER_PAGE = 4
-_LATER_WINDOW_FACTOR = 0.85
+_PASSAGES_PER_PAGE = 5
 _HOP_SOURCES = 2
 _HOPS = 2
-_HOP_FACTOR = 0.65
 _MOST_TERMS = 6
 _TERM_SHARE = 0.12
-_WHOLE_PASSAGE_SHARE = 0.25
-_CITATION_CHARS = 40
-_SHORTEST_EXTRACT = 200
+_OPENING_CHARS = 150
+_CITATION_CHARS = 36
+_SHORTEST_EXTRACT = 120
 
 
 class _Candidate(NamedTuple):
     value: float
-    path: str
-    number: int
-    via: str | None
+    page: Ranked
+    reading: Reading
+    rank: int
+    """Among the passages of its page."""
+
+    @property
+    def passage(self) -> Passage:
+        return self.reading.ranked[self.rank][1]
 
 
 def gather(engine: Engine, found: Found, max_chars: int) -> Matches[Extract]:
-    corpus = engine.corpus
+    corpus, reader = engine.corpus, Reader(engine, found)
+    kept_for_terms = int(max_chars * _TERM_SHARE) if corpus.terms else 0
     room = (
-        max_chars - sum(map(len, found.notes)) - (int(max_chars * _TERM_SHARE) if corpus.terms else 0) - 100
+        max_chars - sum(map(len, found.notes)) - len(corpus.settings.name) - _OPENING_CHARS - kept_for_terms
     )
-    cut: dict[str, list[Window]] = {}
-    taken: set[tuple[str, int, str]] = set()
     extracts: list[Extract] = []
-    for _, path, number, via in sorted(_candidates(engine, found), key=lambda each: -each.value):
-        if room < _SHORTEST_EXTRACT and extracts:
+    candidates = sorted(_candidates(engine, found, reader), key=lambda each: -each.value)
+    for value, ranked, reading, rank in candidates:
+        page, passage = corpus.pages[ranked.path], reading.ranked[rank][1]
+        heading, marks = reader.heading(page, passage), corpus.marks(page.path)
+        citation = sum(map(len, (page.title, page.path, heading, ranked.via or "", *marks))) + _CITATION_CHARS
+        share = int(max_chars * weights.LARGEST_EXTRACT * value / candidates[0].value)
+        chars = min(max(share, weights.SMALLEST_EXTRACT), room - citation)
+        if chars < _SHORTEST_EXTRACT and extracts:
             break
-        if path not in cut:
-            cut[path] = list(windows(corpus.passages[path]))
-        window = (
-            engine.properties(path)
-            if number == PROPERTIES_WINDOW
-            else next((each for each in cut[path][number:] if each.text), None)
+        text, line = passage.text, passage.line
+        if len(text) > chars:
+            (quotation,) = reading.quote(max(chars, _SHORTEST_EXTRACT // 2), [rank])
+            text, line = quotation.statements.as_markdown(quotation.chosen), quotation.line
+        url = corpus.urls.of(page, passage.anchor if heading else "")
+        extracts.append(
+            Extract(page.path, page.title, heading, text, url, ranked.via, text != passage.text, marks, line)
         )
-        if window is None:
-            continue
-        page, whole = corpus.pages[path], window.passage.text
-        body = whole if len(whole) <= max_chars * _WHOLE_PASSAGE_SHARE else _balanced(window, whole)
-        heading = own_heading(page, window.passage)
-        citation = len(page.title) + len(path) + len(heading) + len(via or "") + _CITATION_CHARS
-        citation += sum(map(len, corpus.marks(path)))
-        if not extracts and len(body) + citation > room:
-            body = body[: max(room - citation, 0)].rpartition(" ")[0]
-        if (path, window.passage.line, body) not in taken and (len(body) + citation <= room or not extracts):
-            taken.add((path, window.passage.line, body))
-            room -= len(body) + citation
-            extracts.append(
-                Extract(
-                    path,
-                    page.title,
-                    heading,
-                    body,
-                    corpus.urls.of(page, window.passage.anchor if heading else ""),
-                    via,
-                    body != whole,
-                    corpus.marks(path),
-                )
-            )
-    room += int(max_chars * _TERM_SHARE)
-    return Matches(
-        extracts, found.notes, found.query.missing, _definitions(engine, found.text, extracts, room)
-    )
+        room -= len(text) + citation
+    return found.matches(extracts, _definitions(engine, found.text, extracts, room + kept_for_terms))
 
 
-def _balanced(window: Window, whole: str) -> str:
-    """A piece of a passage, with any code fence that the cut ran through closed again."""
-    opens_in_code = whole.count("```", 0, whole.find(window.text)) % 2
-    text = ("```\n" if opens_in_code else "") + window.text.strip("\n")
-    return text + "\n```" if text.count("```") % 2 else text
-
-
-def _candidates(engine: Engine, found: Found) -> Iterator[_Candidate]:
+def _candidates(engine: Engine, found: Found, reader: Reader) -> Iterator[_Candidate]:
+    known = {ranked.path for ranked in found.ranked} | engine.corpus.index_pages
     for position, ranked in enumerate(found.ranked):
-        value = ranked.relevance / (1 + position / 10)
-        best = ranked.windows[:_WINDOWS_PER_PAGE] or [(1.0, 0)]
-        for order, (score, number) in enumerate(best):
-            yield _Candidate(
-                value * (score / best[0][0]) ** 2 * _LATER_WINDOW_FACTOR**order,
-                ranked.path,
-                number,
-                ranked.via,
-            )
-        if ranked.is_in_properties and not ranked.windows:
-            yield _Candidate(value, ranked.path, PROPERTIES_WINDOW, ranked.via)
-        if position == 0 and ranked.windows:
-            yield _Candidate(value * _LATER_WINDOW_FACTOR, ranked.path, 0, None)
-        if position < _HOP_SOURCES and ranked.windows:
-            for path in _linked_from(engine, ranked.path, ranked.windows[0][1], found):
-                yield _Candidate(value * _HOP_FACTOR, path, 0, ranked.path)
+        value, reading = (ranked.relevance + 1e-3) / (1 + position * weights.LATER_PAGE), reader.read(ranked)
+        values = [min(each, 1e3) + 1e-9 for each, _ in reading.ranked[:_PASSAGES_PER_PAGE]]
+        best = next((each for each in values if each < 1e3), 1.0)
+        for rank, own in enumerate(values):
+            yield _Candidate(value * min(own / best, 1) * weights.LATER_PASSAGE**rank, ranked, reading, rank)
+        if position < _HOP_SOURCES and values and ranked.windows:
+            linked = _linked_from(engine, ranked.path, reading.ranked[0][1], reader)
+            for path in [path for path in linked if path not in known and found.allows(path)][:_HOPS]:
+                known |= {path}
+                if (neighbour := reader.read(hop := Ranked(path, via=ranked.path))).ranked:
+                    yield _Candidate(value * weights.A_HOP_AWAY, hop, neighbour, 0)
 
 
-def _linked_from(engine: Engine, path: str, window: int, found: Found) -> list[str]:
-    """The pages that a passage links to and that the search did not find by itself."""
-    corpus, line = engine.corpus, engine.window(path, window).passage.line
-    passage = next((number for number, each in enumerate(corpus.passages[path]) if each.line == line), None)
-    resolver, known = corpus.resolver, {ranked.path for ranked in found.ranked} | corpus.index_pages
-    links = [link for link in corpus.wirings[path].links if link.passage == passage and link.text][:20]
-    targets = dict.fromkeys(resolver.resolve(path, link).path for link in links)
-    return [target for target in targets if target in corpus.pages and target not in known][:_HOPS]
+def _linked_from(engine: Engine, path: str, passage: Passage, reader: Reader) -> list[str]:
+    corpus = engine.corpus
+    number = next((number for number, each in enumerate(reader.passages(path)) if each is passage), None)
+    links = [link for link in corpus.wirings[path].links if link.passage == number and link.text][:20]
+    return list(dict.fromkeys(filter(None, (corpus.resolver.page_at(path, link) for link in links))))
 
 
 def _definitions(engine: Engine, text: str, extracts: list[Extract], room: int) -> list[Definition]:

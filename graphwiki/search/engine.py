@@ -1,31 +1,32 @@
-"""Searching one snapshot: from a query as typed to hits."""
+"""Searching one snapshot: from a query as typed to ranked pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from typing import TypeVar
 
-from graphwiki import limits
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.glossary import Glossary
-from graphwiki.corpus.lookup import matching_names
+from graphwiki.corpus.selection import Filters, Selection
 from graphwiki.graph.graph import Graph
 from graphwiki.graph.names import NameFinder, is_distinctive, name_key, position_of
-from graphwiki.model import Page, Passage, Term, folder_of, is_under
-from graphwiki.results import Definition, Hit, Matches
-from graphwiki.search import weights
+from graphwiki.model import Term
+from graphwiki.results import Definition, Matches
 from graphwiki.search.analyzer import Analyzer
-from graphwiki.search.entries import WINDOWS_PER_PAGE, Window, properties_window, windows
-from graphwiki.search.excerpts import TermSpotter, excerpt
+from graphwiki.search.coverage import is_weak, translation_note, weak_note
+from graphwiki.search.entries import WINDOWS_PER_PAGE
 from graphwiki.search.index import SearchIndex
+from graphwiki.search.matcher import Matcher
 from graphwiki.search.query import ParsedQuery, QueryParser
 from graphwiki.search.ranker import Closeness, Ranked, Ranker
 from graphwiki.search.synonyms import Synonyms
 from graphwiki.text import inline, is_abbreviation
 
+Row = TypeVar("Row")
+
 _REMEMBERED_CHUNKS = 20_000
-_EDITIONS_NAMED = 4
+_HITS_THAT_SHOW_COVERAGE = 5
 _ASKING_FOR_A_MEANING = re.compile(
     r"(?i)¿?(?:what(?:['’]?s| is| are| does| do)|define|definition of|meaning of|explain"
     r"|was ist|qué es|qu['’]est-ce que|что такое|什么是)?\s*(?:(?:an?|the|eine?|un[ae]?)\s+)?"
@@ -41,6 +42,19 @@ class Found:
     query: ParsedQuery
     ranked: list[Ranked]
     notes: list[str]
+    doubt: str = ""
+    allowed: frozenset[str] | None = None
+    """The pages that the filters leave, or None without filters."""
+    filters: Filters | None = None
+    """Given for a query of filters alone."""
+
+    def allows(self, path: str) -> bool:
+        return self.allowed is None or path in self.allowed
+
+    def matches(self, rows: Iterable[Row], definitions: Iterable[Definition] = ()) -> Matches[Row]:
+        total, filters = (len(self.allowed or ()), self.filters._asdict()) if self.filters else (None, None)
+        missing = self.query.missing
+        return Matches(rows, self.notes, missing, definitions, doubt=self.doubt, total=total, filters=filters)
 
 
 class Engine:
@@ -55,116 +69,52 @@ class Engine:
         self._synonyms = Synonyms(index.tables.synonyms, corpus.settings, self.analyzer)
 
     def find(
-        self, text: str, limit: int, labels: list[list[str]], meaning: Closeness | None, *, use_graph: bool
+        self,
+        text: str,
+        limit: int,
+        filters: Filters,
+        meaning: Closeness | None,
+        *,
+        labels: list[str] | None = None,
+        use_graph: bool = True,
     ) -> Found:
-        """Rank pages for a query. `meaning` is None while semantic search is asked for but not ready."""
+        """Rank pages for a query. With `labels`, only passages that have one of them count.
+
+        `meaning` is None while semantic search is asked for but not ready.
+        """
+        selection = Selection(self.corpus, filters) if any(filters) else None
+        allowed, notes = (frozenset(selection.paths), selection.notes) if selection else (None, [])
+        if selection and not text:
+            listed = [Ranked(path, 1.0, coverage=1.0) for path in selection.paths[:limit]]
+            return Found(text, ParsedQuery(), listed, notes, "", allowed, filters)
         self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
         query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
-        ranked = Ranker(query, self.index, self.graph, labels).rank(
-            limit, meaning or {}, text, use_graph=use_graph
-        )
-        notes = [*query.notes, self.corpus.unread_note]
-        if meaning is None:
-            notes.append("Search by meaning is still being prepared, so only the words were matched.")
-        if query.missing:
-            where = "Not in what could be read: " if self.corpus.unread else "Nowhere in the wiki: "
-            notes.insert(0, where + ", ".join(f'"{word}"' for word in query.missing) + ".")
-        if not ranked:
-            nearest = {
-                "terms": self.glossary.similar(text),
-                "pages": self.corpus.directory.similar_pages(text),
-            }
-            notes += [
-                inline(f"Nearest {what}: {', '.join(names)}.") for what, names in nearest.items() if names
-            ]
-        return Found(text, query, ranked, list(filter(None, notes)))
+        ranker = Ranker(query, Matcher(query, self.index, allowed, labels), self.graph)
+        ranked = ranker.rank(max(limit, _HITS_THAT_SHOW_COVERAGE), meaning or {}, text, use_graph=use_graph)
+        first = ranked[:_HITS_THAT_SHOW_COVERAGE]
+        best = max((each.coverage for each in first), default=0.0)
+        weak = is_weak(query, best, [" ".join(self.corpus.pages[each.path].names) for each in first])
+        notes = [
+            self._missing_note(query),
+            translation_note(text, self.corpus.languages) if weak or query.missing else "",
+            *query.notes,
+            *notes,
+            self.corpus.unread_note,
+            "Search by meaning is still being prepared, so only the words were matched." * (meaning is None),
+            *(() if ranked else self._nearest_names(text)),
+        ]
+        doubt = weak_note(best, bool(selection or labels)) if weak else ""
+        return Found(text, query, ranked[:limit], list(filter(None, notes)), doubt, allowed)
 
-    def filters(self, tags: Sequence[str] | str | None, type_: str | None) -> list[list[str]]:
-        labels = []
-        if tags:
-            wanted = tags.split(",") if isinstance(tags, str) else tags
-            named = {
-                tag
-                for each in wanted[: limits.RESULTS]
-                for tag in matching_names("tag", each, self._tag_names)
-            }
-            labels.append(
-                [
-                    f"tag:{tag}"
-                    for tag in self.corpus.outline.tags
-                    if any(is_under(tag, name) for name in named)
-                ]
-            )
-        if type_:
-            labels.append(
-                [f"type:{each}" for each in matching_names("type", type_, self.corpus.outline.types)]
-            )
-        return labels
+    def _missing_note(self, query: ParsedQuery) -> str:
+        where = "Not in what could be read: " if self.corpus.unread else "Nowhere in the wiki: "
+        return where + ", ".join(f'"{word}"' for word in query.missing) + "." if query.missing else ""
 
-    @cached_property
-    def _tag_names(self) -> dict[str, None]:
-        """In a vault, #project also stands for #project/alpha."""
-        return dict.fromkeys(
-            name
-            for tag in self.corpus.outline.tags
-            for name in (tag, tag.partition("/")[0], folder_of(tag))
-            if name
-        )
+    def _nearest_names(self, text: str) -> list[str]:
+        nearest = {"terms": self.glossary.similar(text), "pages": self.corpus.directory.similar_pages(text)}
+        return [inline(f"Nearest {what}: {', '.join(names)}.") for what, names in nearest.items() if names]
 
-    def hits(self, found: Found) -> Matches[Hit]:
-        spotter = TermSpotter(found.query)
-        hits = []
-        for ranked in found.ranked:
-            page = self.corpus.pages[ranked.path]
-            window = self._telling_window(ranked, found.query)
-            if ranked.is_in_properties:
-                window = self._better_of(window, self.properties(ranked.path), page, spotter)
-            hits.append(
-                Hit(
-                    path=page.path,
-                    title=page.title,
-                    type=page.type,
-                    summary=page.summary,
-                    score=round(ranked.score, 2),
-                    heading=own_heading(page, window.passage),
-                    excerpt=excerpt(window, spotter.beyond(f"{page.title} {window.passage.heading}"))
-                    or page.summary,
-                    url=self.corpus.urls.of(page),
-                    via=ranked.via,
-                    marks=(*self.corpus.marks(page.path), *_also_in(ranked.other_editions)),
-                )
-            )
-        return Matches(hits, found.notes, found.query.missing, self._definitions_asked_for(found.text))
-
-    def _telling_window(self, ranked: Ranked, query: ParsedQuery) -> Window:
-        """The best window, unless the query named the page or a heading: that is told best by its opening."""
-        if ranked.score >= weights.EXACT_TITLE or not ranked.windows:
-            return self.window(ranked.path, 0)
-        if weights.HEADING <= ranked.score < weights.TAG:
-            name = f" {' '.join(query.names[-1])} "
-            passages = self.corpus.passages[ranked.path]
-            headed = [
-                each for each in passages if each.prose and name in f" {self.analyzer.phrase(each.heading)} "
-            ]
-            if headed:
-                return next(windows([min(headed, key=lambda passage: len(passage.heading))]))
-        return self.window(ranked.path, ranked.windows[0][1])
-
-    @staticmethod
-    def _better_of(prose: Window, properties: Window, page: Page, spotter: TermSpotter) -> Window:
-        in_prose = spotter.weight_in(" ".join([*page.names, prose.passage.heading, prose.text]))
-        return properties if spotter.weight_in(f"{page.title} {properties.text}") > in_prose else prose
-
-    def properties(self, path: str) -> Window:
-        return properties_window(self.corpus.page_tables.properties.get(path) or {})
-
-    def window(self, path: str, number: int) -> Window:
-        """A page's window by its number. Where that is only a heading, the next with any text."""
-        later = islice(windows(self.corpus.passages[path]), number, None)
-        first = next(later)
-        return first if first.text else next((window for window in later if window.text), first)
-
-    def _definitions_asked_for(self, text: str) -> list[Definition]:
+    def definitions_asked_for(self, text: str) -> list[Definition]:
         asked = len(text) < 150 and _ASKING_FOR_A_MEANING.match(text.strip().replace('"', ""))
         terms = self.glossary.exact(text) or self.glossary.exact(asked[1]) if asked else []
         return [self.glossary.definition(terms[0], "exact", terms[1:])] if terms else []
@@ -179,25 +129,19 @@ class Engine:
         return by_name, NameFinder(list(filter(is_distinctive, by_name)))
 
     def pages_saying(self, name: str) -> dict[str, float]:
-        """The pages that have the name as a phrase, the best first."""
+        """Every page that has the name as a phrase, the best first."""
+        scores = self.pages_with_words_of(name)
+        if not is_abbreviation(name):
+            return scores
+        texts = ((path, self.corpus.page_tables.texts[path]) for path in scores)
+        return {path: scores[path] for path, text in texts if position_of(name, text.decode()) >= 0}
+
+    def pages_with_words_of(self, name: str) -> dict[str, float]:
+        """The same, whatever the case and the endings."""
         phrase, table = tuple(self.analyzer.phrase(name).split()[:20]), self.index.windows
-        scores: dict[str, float] = {}
-        for score, id_ in table.top(table.weighted(phrase, 1.0), 5 * limits.RESULTS) if phrase else ():
-            scores.setdefault(self.index.path_of(id_ // WINDOWS_PER_PAGE), score)
-        if is_abbreviation(name):
-            passages = self.corpus.passages
-            return {
-                path: score
-                for path, score in scores.items()
-                if any(position_of(name, f"{each.heading}\n{each.text}") >= 0 for each in passages[path])
-            }
-        return scores
-
-
-def _also_in(editions: Sequence[str]) -> list[str]:
-    more = f" and {len(editions) - _EDITIONS_NAMED} more" if len(editions) > _EDITIONS_NAMED else ""
-    return [f"also in {', '.join(editions[:_EDITIONS_NAMED])}{more}"] if editions else []
-
-
-def own_heading(page: Page, passage: Passage) -> str:
-    return "" if passage.heading == page.title and passage.level <= 1 else passage.heading
+        scores: dict[int, float] = {}
+        for score, id_ in (
+            table.top(table.weighted(phrase, 1.0), table.count(phrase[0]) + 1) if phrase else ()
+        ):
+            scores.setdefault(id_ // WINDOWS_PER_PAGE, score)
+        return {self.index.path_of(number): score for number, score in scores.items()}

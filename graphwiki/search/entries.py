@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphwiki.model import Page, Passage, Properties, leaves, outer_headings, without_suffix
+from graphwiki.model import Page, Passage, Properties, above_each, leaves, without_suffix
 from graphwiki.search import weights
 from graphwiki.search.analyzer import Analyzer
 
 WINDOWS_PER_PAGE = 1 << 24
 PROPERTIES_WINDOW = WINDOWS_PER_PAGE - 1
 """The number under which a page's properties are indexed, as if they were a window."""
-MANY_TAGS = "many-tags"
-"""The label that a window has in place of its page's tags, where repeating those would cost too much."""
 
-_MOST_TAGS_REPEATED = 20
+_MOST_LANGUAGES = 20
 _LONGEST_LEAD = 400
 _WINDOWS_WITH_A_LONG_LEAD = 2_000
 _INDEXED_ELSEWHERE = frozenset(("title", "description", "tags", "tag", "related"))
@@ -39,16 +37,12 @@ class IndexEntry(NamedTuple):
     """Those of the whole page. Its text goes on with the bodies of all its windows."""
     windows: list[tuple[str, str, list[str]]]
     """Each window's lead, body and labels."""
-    properties: tuple[str, list[str]]
-    """The same for the values of its properties, which have no lead."""
+    properties: str
+    """The values of its properties, which are indexed as one more window."""
 
 
 def code_language(written: str) -> str:
     return _LANGUAGE_NAMES.get(written.lower(), written.lower())
-
-
-def filter_labels(page: Page) -> list[str]:
-    return [f"type:{page.type}", *(f"tag:{tag}" for tag in page.tags)]
 
 
 def windows(passages: list[Passage]) -> Iterator[Window]:
@@ -79,15 +73,15 @@ def searchable_properties(properties: Properties) -> dict[str, str]:
     return {key: text for key, text in texts if text}
 
 
-def properties_window(properties: Properties) -> Window:
+def properties_passage(properties: Properties) -> Passage:
     text = "\n".join(f"- {key}: {value}" for key, value in searchable_properties(properties).items())
-    return Window(Passage("", 0, "", 1, text, (), (), ()), text)
+    return Passage("", 0, "", 1, text, (), (), ())
 
 
 def _code_labels(passage: Passage) -> list[str]:
     languages = list({f"code:{code_language(block.language)}": None for block in passage.code if block.text})
     is_included = any(block.source for block in passage.code)
-    return [*languages[:_MOST_TAGS_REPEATED], *["code"] * bool(languages), *["code-elsewhere"] * is_included]
+    return [*languages[:_MOST_LANGUAGES], *["code"] * bool(languages), *["code-elsewhere"] * is_included]
 
 
 def _cut(terms: str, limit: int) -> str:
@@ -105,22 +99,20 @@ def index_entry(
     terms = analyzer.terms
     title = terms(" ".join(page.names))
     path = terms(without_suffix(page.path).replace("/", " ").replace("-", " "))
-    filters = filter_labels(page)
-    own_labels = filters if len(page.tags) <= _MOST_TAGS_REPEATED else [filters[0], MANY_TAGS]
     # Whatever is repeated into each window is cut short, so that a page costs in proportion to its size.
     page_lead = _cut(title * weights.TITLE_REPEATS_IN_PASSAGE + path, _LONGEST_LEAD)
 
     whole = [title * weights.TITLE_REPEATS_IN_PAGE, path, terms(" ".join([*page.tags, *related, link_text]))]
     heading_terms = {page.title: "", "": ""}
     entries: list[tuple[str, str, list[str]]] = []
-    for passage, outer in zip(passages or [_NOTHING], outer_headings(passages or [_NOTHING]), strict=True):
+    for passage, outer in zip(passages or [_NOTHING], above_each(passages or [_NOTHING]), strict=True):
         if passage.heading not in heading_terms:
             heading_terms[passage.heading] = terms(passage.heading)
         whole.append(heading := heading_terms[passage.heading])
         lead = heading * weights.HEADING_REPEATS
         if len(entries) < _WINDOWS_WITH_A_LONG_LEAD:
             lead = page_lead + _cut("".join(map(heading_terms.__getitem__, outer)), _LONGEST_LEAD) + lead
-        labels = own_labels + _code_labels(passage) if passage.code else own_labels
+        labels = _code_labels(passage) if passage.code else []
         entries += [(lead, terms(piece), labels) for piece in _pieces(passage.text)]
     if page.is_described:
         lead, body, labels = entries[0]
@@ -137,6 +129,6 @@ def index_entry(
             analyzer.phrase(heading) for heading in heading_terms if heading and heading != page.title
         ],
         "related": [analyzer.phrase(name) for name in related],
-        "label": [*{*filters, *own_labels}, *(f"title:{name}" for name in titles), *tagged],
+        "label": [*(f"title:{name}" for name in titles), *tagged],
     }
-    return IndexEntry(fields, entries, (values, own_labels))
+    return IndexEntry(fields, entries, values)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from graphwiki.errors import BadRequestError
 from graphwiki.model import CodeBlock, Passage
 from graphwiki.results import Example, Matches
-from graphwiki.search.engine import Engine, Found, own_heading
+from graphwiki.search.engine import Engine, Found
 from graphwiki.search.entries import code_language, windows
-from graphwiki.search.excerpts import TermSpotter
+from graphwiki.search.hits import Reader
+from graphwiki.search.spotter import Scale, Spotter
 from graphwiki.text import sentence_at
 
 _WINDOWS_PER_PAGE = 4
@@ -40,22 +41,22 @@ def examples(engine: Engine, found: Found, language: str | None, limit: int) -> 
     wanted = code_language(language.strip()) if language else None
     written: dict[str, _Block] = {}
     included: dict[str, _Block] = {}
-    for each in sorted(_scored_blocks(engine, found), key=lambda each: -each.score):
+    reader = Reader(engine, found)
+    for each in sorted(_scored_blocks(reader, found), key=lambda each: -each.score):
         if each.code.source:
             included.setdefault(each.path, each)
         elif each.code.text and len(written) < limit and wanted in (None, code_language(each.code.language)):
             written.setdefault(each.code.text, each)
     shown = {each.path for each in written.values()}
     elsewhere = [each for path, each in included.items() if path not in shown][:_PAGES_WITH_INCLUDED_CODE]
-    return Matches(
-        (_example(engine, each) for each in (*written.values(), *elsewhere)), found.notes, found.query.missing
-    )
+    return found.matches(_example(engine, reader, each) for each in (*written.values(), *elsewhere))
 
 
-def _scored_blocks(engine: Engine, found: Found) -> Iterator[_Block]:
-    spotter = TermSpotter(found.query)
+def _scored_blocks(reader: Reader, found: Found) -> Iterator[_Block]:
+    spotter = Spotter(found.query)
+    scale = Scale([weight / sum(spotter.weights) for weight in spotter.weights])
     for ranked in found.ranked:
-        cut, lines_seen = list(windows(engine.corpus.passages[ranked.path])), set()
+        cut, lines_seen = list(windows(reader.passages(ranked.path))), set()
         for score, number in ranked.windows[:_WINDOWS_PER_PAGE]:
             passage, text = cut[number]
             if passage.line in lines_seen:
@@ -66,8 +67,8 @@ def _scored_blocks(engine: Engine, found: Found) -> Iterator[_Block]:
             for code in sorted(passage.code, key=lambda code: code.text[:80] not in text)[
                 :_BLOCKS_PER_PASSAGE
             ]:
-                weight = spotter.weight_in(f"{_lead_in(passage, code)} {code.text[:_CODE_CHARS_SCORED]}")
-                yield _Block(relevance * (1 + weight / spotter.total), ranked.path, passage, code)
+                (words,) = spotter.words_in([f"{_lead_in(passage, code)} {code.text[:_CODE_CHARS_SCORED]}"])
+                yield _Block(relevance * (1 + scale[words]), ranked.path, passage, code)
 
 
 def _lead_in(passage: Passage, block: CodeBlock) -> str:
@@ -75,10 +76,10 @@ def _lead_in(passage: Passage, block: CodeBlock) -> str:
     return sentence_at(before, len(before) - 1) if before else ""
 
 
-def _example(engine: Engine, found: _Block) -> Example:
+def _example(engine: Engine, reader: Reader, found: _Block) -> Example:
     _, path, passage, block = found
     page = engine.corpus.pages[path]
-    heading = own_heading(page, passage)
+    heading = reader.heading(page, passage)
     url = engine.corpus.urls.of(page, passage.anchor if heading else "")
     return Example(
         path,

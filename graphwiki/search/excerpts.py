@@ -1,71 +1,172 @@
-"""The part of a passage that answers a query."""
+"""The statements of a page that answer a query."""
 
-from copy import copy
+import math
+import re
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from typing import NamedTuple
 
-from graphwiki.search.analyzer import simplified
-from graphwiki.search.entries import Window
-from graphwiki.search.query import ParsedQuery
-from graphwiki.text import around, one_line, sentences
+from graphwiki.model import Link, Passage
+from graphwiki.search import weights
+from graphwiki.search.spotter import Scale, Spotter
+from graphwiki.search.statements import GAP, Statements
+from graphwiki.text import around
 
-_EXCERPT_CHARS = 240
-_CODE_FACTOR = 0.6
+_POINTING_ELSEWHERE = re.compile(
+    r"(?i)\W*(?:see also|related(?: (?:\w+ ?){1,2})?|further reading|more (?:information|resources)"
+    r"|next steps|links|backlinks|sources|references|(?:table of )?contents|topics|siehe auch|voir aussi"
+    r"|véase también|см\. также|関連(?:項目|ページ)|另请参阅|参见)\s*(?::|：|$)"
+)
+_REFERRAL = re.compile(r"(?:- )?(?:For (?:more |further )?(?:information|details)\b|See\b)")
+_SHORTEST_CUT = 70
+_TRACE = 1e-9
+_COST_OF_A_STATEMENT = 2
 
 
-class TermSpotter:
-    """Spots a query's terms by their spelling, which is near enough here and far quicker than stemming."""
+class Quotation(NamedTuple):
+    """Statements from one passage."""
 
-    def __init__(self, query: ParsedQuery) -> None:
-        by_weight = sorted(query.term_weights().items(), key=lambda item: -item[1])
-        self._roots = [(_root(term), weight) for term, weight in by_weight]
-        self._typed = {_root(term) for term in query.sequence if term in query.rarity}
-        self.total = sum(weight for _, weight in by_weight) or 1.0
+    statements: Statements
+    chosen: dict[int, str]
+    """By their numbers, the best first."""
 
-    def beyond(self, heading: str) -> "TermSpotter":
-        """Words that are in the heading hold for the whole passage, and say little of any one sentence."""
-        plain, spotter = f" {simplified(heading)}", copy(self)
-        has_all = self._typed and all(root in plain for root in self._typed)
-        spotter._roots = (
-            [] if has_all else [(root, weight) for root, weight in self._roots if root not in plain]
+    @property
+    def line(self) -> int:
+        return self.statements.line_of(next(iter(self.chosen)))
+
+
+class _Candidate(NamedTuple):
+    value: float
+    rank: int
+    """That of its passage."""
+    number: int
+    words: int
+
+
+class Reading:
+    """One page, read for one query."""
+
+    def __init__(
+        self,
+        passages: Sequence[Passage],
+        title: str,
+        links: Iterable[Link],
+        spotter: Spotter,
+        lead: Passage | None,
+    ) -> None:
+        """`lead` is a passage that is known to be the one, since the query names its heading or its page."""
+        self._spotter = spotter
+        self._links = links
+        self._lead = lead
+        texts = [each.text for each in passages]
+        self._passages = list(compress(passages, texts))
+        in_bodies = spotter.words_in(list(filter(None, texts)))
+        self._in_title, *self._in_headings = spotter.words_in(
+            [title, *(each.heading for each in self._passages)]
         )
-        return spotter
+        in_passages = list(map(int.__or__, in_bodies, self._in_headings))
+        self._scale = Scale(
+            [
+                weight
+                * _rarity_within(in_passages, 1 << number)
+                * (weights.WORD_IN_TITLE if self._in_title >> number & 1 else 1)
+                for number, weight in enumerate(spotter.weights)
+            ]
+        )
+        values = [
+            self._value_of(*each) for each in zip(self._passages, in_passages, self._in_headings, strict=True)
+        ]
+        self._order = sorted(range(len(values)), key=lambda number: -values[number])
+        self.ranked = [(values[number], self._passages[number]) for number in self._order]
+        """The passages that have text, the best first, each with its value."""
 
-    def weight_in(self, text: str) -> float:
-        plain = f" {simplified(text)}"
-        return sum([weight for root, weight in self._roots if root in plain])
+    def _value_of(self, passage: Passage, words: int, in_heading: int) -> float:
+        if passage is self._lead:
+            return math.inf
+        value = self._scale[words] + weights.WORD_IN_HEADING * self._scale[in_heading]
+        if value and _POINTING_ELSEWHERE.match(passage.heading):
+            return value * weights.POINTER
+        return value / (1 + len(passage.prose) / weights.LONG_PASSAGE_CHARS)
 
-    def position_in(self, text: str) -> int:
-        """Where the weightiest term stands."""
-        plain = f" {simplified(text)}"
-        return next((plain.find(root) for root, _ in self._roots if root in plain), 0)
+    def quote(self, chars: int, ranks: Sequence[int], cost_of_a_passage: int = 0) -> list[Quotation]:
+        """The best statements of the passages with these ranks, in about so many characters."""
+        split = {rank: Statements(self.ranked[rank][1]) for rank in ranks if rank < len(self.ranked)}
+        candidates = sorted(
+            (each for rank, statements in split.items() for each in self._candidates(rank, statements)),
+            key=lambda each: -each.value,
+        )
+        chosen: dict[int, dict[int, str]] = {}
+        for value, rank, number, words in candidates:
+            if chars < _SHORTEST_CUT // 2 or value < weights.FAINT_STATEMENT * candidates[0].value:
+                break
+            statements, own = split[rank], chosen.get(rank, {})
+            if number not in own:
+                room = chars - (cost_of_a_passage if chosen and not own else 0)
+                if added := self._with_its_setting(statements, number, words, own, room, is_first=not chosen):
+                    chosen[rank] = own | added
+                    chars = room - sum(len(text) + _COST_OF_A_STATEMENT for text in added.values())
+        return [Quotation(split[rank], each) for rank, each in chosen.items()]
+
+    def _candidates(self, rank: int, statements: Statements) -> list[_Candidate]:
+        passage, scale, texts = statements.passage, self._scale, statements.texts
+        if passage is self._lead:
+            return [_Candidate(1e6 - number, rank, number, 0) for number in range(len(texts))]
+        in_heading, masks = self._in_headings[self._order[rank]], self._spotter.words_in(texts)
+        factor = 1 + weights.PASSAGE_AROUND * self.ranked[rank][0] / (self.ranked[0][0] or 1)
+        if _POINTING_ELSEWHERE.match(passage.heading):
+            factor *= weights.POINTER
+        # What a heading or a title says is told by the statements that follow it.
+        in_title = self._in_title if passage is self._passages[0] else 0
+        carried = weights.AFTER_A_HEADING * scale[in_heading] + weights.AFTER_THE_TITLE * scale[in_title]
+        carried, candidates = carried or _TRACE * (not any(masks)), []
+        pointers = {link.text for link in self._links if link.text}
+        for number, (text, words) in enumerate(zip(texts, masks, strict=True)):
+            own = scale[words] + weights.HEADING_ABOVE * scale[in_heading & ~words] if words else 0.0
+            if statements.blocks[number]:
+                own *= weights.CODE
+            elif text.strip("-: \n") in pointers or (own and _POINTING_ELSEWHERE.match(text)):
+                candidates.append(_Candidate(max(own, _TRACE) * weights.POINTER, rank, number, words))
+                continue
+            elif own and _REFERRAL.match(text):
+                own *= weights.REFERRAL
+            value = max(own, carried)
+            candidates.append(_Candidate(value * factor, rank, number, words))
+            goes_on = statements.leads_on(number) or (carried > own and text.startswith(("- ", "| ")))
+            carried = value * (weights.AFTER_A_LEAD_IN if goes_on else weights.AFTER_A_STATEMENT)
+        return candidates
+
+    def _with_its_setting(
+        self,
+        statements: Statements,
+        number: int,
+        words: int,
+        own: dict[int, str],
+        room: int,
+        *,
+        is_first: bool,
+    ) -> dict[int, str]:
+        """A statement with those that it makes no sense without, or nothing if they cannot be made to fit."""
+        texts = statements.texts
+        setting = [*statements.needed_by(number), *[number + 1] * statements.leads_on(number)]
+        added = {each: _fitted(texts[each], 0, room // 3) for each in setting if each not in own}
+        room -= sum(map(len, added.values()))
+        if len(texts[number]) > room:
+            if room < _SHORTEST_CUT and not is_first:
+                return {}
+            position = self._spotter.position_in(texts[number], words)
+            return {number: _fitted(texts[number], position, room, statements.is_row(number))} | added
+        return {number: texts[number]} | added
 
 
-def _root(term: str) -> str:
-    """How the term's words begin. A stem can end in a letter that they do not have, as `polici` does."""
-    if len(term) <= 3 and term.isascii() and term.isalnum():
-        return f" {term}"
-    return term.removesuffix("i") if term.isalpha() else simplified(term)
+def _rarity_within(passages: list[int], word: int) -> float:
+    """A word that is all over a page does not tell its parts apart."""
+    return math.log(1 + len(passages) / (sum(map(word.__and__, passages)) // word or 1))
 
 
-def excerpt(window: Window, spotter: TermSpotter) -> str:
-    """The sentence with most of the query in it, and those after it as far as there is room."""
-    candidates = [line for line in sentences(window.text) if not line.startswith("```") or "\n" in line]
-    if not candidates:
-        return ""
-    is_code = [bool(window.passage.code) and sentence not in window.passage.prose for sentence in candidates]
-    scores = [
-        (spotter.weight_in(each) + 0.01) * (_CODE_FACTOR if code else 1)
-        for each, code in zip(candidates, is_code, strict=True)
-    ]
-    best = scores.index(max(scores))
-    text = _unfenced(candidates[best])
-    position = spotter.position_in(text)
-    for following, code in zip(candidates[best + 1 :], is_code[best + 1 :], strict=True):
-        is_enough = len(text) > _EXCERPT_CHARS // 2 and len(text) + len(following) >= _EXCERPT_CHARS
-        if is_enough or (code and not text.endswith(":")):
-            break
-        text += (" " if text.endswith((".", "!", "?", ":", ";", "。")) else "; ") + _unfenced(following)
-    return around(text, position, _EXCERPT_CHARS)
-
-
-def _unfenced(text: str) -> str:
-    return one_line(" ".join(line for line in text.split("\n") if not line.startswith("```")))
+def _fitted(text: str, position: int, limit: int, is_row: bool = False) -> str:
+    """A row that is cut keeps its first cell, which says what it is about."""
+    if len(text) <= limit:
+        return text
+    cut = around(text, position, max(limit, _SHORTEST_CUT // 2))
+    first_cell = text[: text.find(" | ", 0, _SHORTEST_CUT) + 3] if is_row and cut.startswith(GAP) else ""
+    return first_cell + cut + text[len(text.rstrip()) :]

@@ -51,7 +51,7 @@ class IndexedPage(Record, frozen=True):
 
 @dataclass(frozen=True)
 class SearchTables(Bundle):
-    indexed: Table[IndexedPage] = Table(IndexedPage)
+    indexed: Table[IndexedPage] = Table(IndexedPage, remembers=True)
     paths: Table[str] = Table(str, remembers=True)
     """By a page's number."""
     vocabulary: Vocabulary = Table(str, remembers=True)
@@ -83,6 +83,9 @@ class SearchIndex:
 
     def path_of(self, number: int) -> str:
         return self.tables.paths[str(number)]
+
+    def number_of(self, path: str) -> int:
+        return self.tables.indexed[path].number
 
     def pages_with(self, phrases: Iterable[tuple[str, ...]]) -> set[str]:
         """Every page that has any of the phrases."""
@@ -163,11 +166,8 @@ class IndexUpdate:
         for window, (lead, body, labels) in enumerate(entry.windows):
             self._windows.add(number, number * WINDOWS_PER_PAGE + window, lead + body, {"label": labels})
             window_terms += lead.count(" ") + body.count(" ")
-        values, labels = entry.properties
-        if values:
-            self._windows.add(
-                number, number * WINDOWS_PER_PAGE + PROPERTIES_WINDOW, values, {"label": labels}
-            )
+        if values := entry.properties:
+            self._windows.add(number, number * WINDOWS_PER_PAGE + PROPERTIES_WINDOW, values, {})
         sizes = (
             Size(1, text.count(" ")),
             Size(len(entry.windows), window_terms),

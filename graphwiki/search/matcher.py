@@ -1,13 +1,13 @@
 """What the index says of a query: pages that it names, and the BM25 scores of pages and passages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from tantivy import Occur, Query
 
 from graphwiki.search import weights
 from graphwiki.search.bm25 import Bm25Index, either, within
-from graphwiki.search.entries import MANY_TAGS, WINDOWS_PER_PAGE
+from graphwiki.search.entries import WINDOWS_PER_PAGE
 from graphwiki.search.index import SearchIndex
 from graphwiki.search.query import ParsedQuery, runs
 from graphwiki.search.synonyms import Phrase
@@ -27,13 +27,22 @@ def _scored_by(condition: Query, extra: Query) -> Query:
 
 
 class Matcher:
-    def __init__(self, query: ParsedQuery, index: SearchIndex, labels: list[list[str]]) -> None:
-        """A page or a passage must have one label from each list in `labels`."""
+    def __init__(
+        self, query: ParsedQuery, index: SearchIndex, allowed: frozenset[str] | None, labels: list[str] | None
+    ) -> None:
+        """Only the `allowed` pages count, and only those of their windows that have one of the `labels`."""
         self._query = query
         self._index = index
+        self._allowed = allowed
         self._labels = labels
+        is_narrowed = allowed is not None and len(allowed) < len(index.tables.indexed)
+        self._numbers = list(map(index.number_of, allowed or ())) if is_narrowed else None
         self._page_terms = self._terms(index.pages)
         self._window_terms = self._terms(index.windows)
+
+    def allows(self, path: str) -> bool:
+        """Whether a page that the words did not find may be brought in."""
+        return not (self._query.required or self._labels) and (self._allowed is None or path in self._allowed)
 
     def _terms(self, table: Bm25Index) -> Query:
         # tantivy skips most documents only for a union of plain terms, so phrases are scored afterwards.
@@ -41,17 +50,8 @@ class Matcher:
         return either(table.weighted(phrase, weight) for phrase, weight in terms)
 
     def _filters(self, table: Bm25Index) -> list[Query]:
-        filters = [table.any_of("label", labels) for labels in self._labels]
-        pages = self._index.pages
-        if table is not pages and filters and pages.may_have(MANY_TAGS, "label"):
-            crowded = pages.any_of("label", [MANY_TAGS])
-            numbers = (
-                pages.every(within(crowded, [pages.any_of("label", labels)])) for labels in self._labels
-            )
-            return [
-                either([own, table.any_of("page", more)]) for own, more in zip(filters, numbers, strict=True)
-            ]
-        return filters
+        filters = [] if self._numbers is None else [table.any_of("page", self._numbers)]
+        return [*filters, table.any_of("label", self._labels)] if self._labels else filters
 
     def _top_pages(self, query: Query, limit: int) -> list[tuple[float, str]]:
         return self._in_order(
@@ -139,8 +139,20 @@ class Matcher:
     def windows_of(self, path: str) -> list[WindowScore]:
         """The best windows of one page."""
         table = self._index.windows
-        own = table.any_of("page", [self._index.tables.indexed[path].number])
+        own = table.any_of("page", [self._index.number_of(path)])
         return [self._located(hit)[:3] for hit in table.top(within(self._window_terms, [own]), 2)]
+
+    def words_in(self, windows: Iterable[tuple[str, int]]) -> dict[tuple[str, int], int]:
+        """Which of the query's words each window has, as a bit mask. A window has its title and headings."""
+        table, number_of = self._index.windows, self._index.number_of
+        by_id = {number_of(path) * WINDOWS_PER_PAGE + window: (path, window) for path, window in windows}
+        bits = [
+            Query.const_score_query(either(table.words((term,)) for term in word.terms), 1 << number)
+            for number, word in enumerate(self._query.words)
+            if word.terms
+        ]
+        hits = table.top(_scored_by(table.any_of("id", by_id), either(bits)), len(by_id)) if by_id else []
+        return {by_id[id_]: int(score) for score, id_ in hits}
 
     def _located(self, hit: tuple[float, int]) -> tuple[float, str, int, int]:
         number, window = divmod(hit[1], WINDOWS_PER_PAGE)

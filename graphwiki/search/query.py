@@ -15,6 +15,7 @@ from graphwiki.search.synonyms import Phrase, Synonyms
 
 _QUOTED = re.compile(r'(?<!\w)["“„「]([^"“”„「」]{1,300})["”“」]')
 _MOST_TERMS = 40
+_MOST_WORDS = 24  # a set of them has to fit in the digits of a score
 _MOST_REPAIRS = 6
 _LONGEST_NAME = 12
 _LONGEST_SYNONYM = 6
@@ -24,7 +25,19 @@ _WORDS_BESIDE_A_REQUIRED_PHRASE = 3
 
 
 @dataclass
+class QueryWord:
+    """One thing that the query asks about."""
+
+    weight: float
+    terms: list[str]
+    """Any of these is the word. There are none if the wiki lacks it."""
+    is_guessed: bool = False
+    """Its terms are completions or a correction."""
+
+
+@dataclass
 class ParsedQuery:
+    words: list[QueryWord] = field(default_factory=list)
     phrases: dict[Phrase, float] = field(default_factory=dict)
     """Single terms and runs of them, with their weights."""
     rarity: dict[str, float] = field(default_factory=dict)
@@ -54,6 +67,8 @@ class QueryParser:
         self._synonyms = synonyms
         self._speller = Speller(analyzer, index)
         self._repairs = 0
+        self._words: dict[str, QueryWord] = {}
+        self._rarest = rarity(0.5, index.pages.sizes.live.documents)
         self._capitals_stand_out = not text.isupper()
         self.query = ParsedQuery()
         quoted = [pieces(match) for match in _QUOTED.findall(text)]
@@ -71,6 +86,7 @@ class QueryParser:
         for phrase in quoted[:_MOST_REPAIRS]:
             self._add_quoted(phrase, len(content) - sum(map(len, quoted)))
         self._keep_rarest()
+        self.query.words = sorted(self._words.values(), key=lambda word: -word.weight)[:_MOST_WORDS]
         self.query.missing_share = len(self.query.missing) / max(self._word_count, 1)
 
     def _is_stop(self, piece: Piece) -> bool:
@@ -106,6 +122,8 @@ class QueryParser:
             for word in piece.words
         ]
 
+        others = [term for term in map(stem, piece.wholes[:1]) if term in self.query.rarity]
+        self._list_words([word.term for word in words if not word.is_stop], piece, others)
         is_known = [word.term in self.query.rarity for word in words if not word.is_stop]
         if piece.wholes and not piece.wholes[0].isalpha():
             is_found = has_whole[0]
@@ -114,6 +132,20 @@ class QueryParser:
         if not is_found and not self._synonyms.of(tuple(word.term for word in words)):
             self._report_missing(piece)
         return words
+
+    def _list_words(self, terms: list[str], piece: Piece, wholes: list[str]) -> None:
+        known = self.query.rarity
+        parts = [self._analyzer.stem(part) for part in piece.parts] if not piece.is_unspaced else []
+        for number, term in enumerate(terms):
+            if term in known:
+                self._words.setdefault(term, QueryWord(known[term], [term, *wholes]))
+            elif parts and known.keys() >= set(parts):
+                self._words |= {part: QueryWord(known[part], [part]) for part in parts}
+            # In unspaced text, a pair between two that are known only spans the end of a word.
+            elif not (piece.is_unspaced and known.keys() & terms[max(number - 1, 0) : number + 2]):
+                self._words.setdefault(
+                    term, QueryWord(known[wholes[0]] if wholes else self._rarest, [*wholes])
+                )
 
     def _read_word(self, word: str, piece: Piece, *, may_mend: bool) -> _Word:
         term = self._analyzer.stem(word)
@@ -137,17 +169,22 @@ class QueryParser:
                 return None
             stand_ins = [near]
         self._add_alternatives(word, stand_ins, weights.CORRECTION)
+        terms = [self._analyzer.stem(each) for each in stand_ins]
+        self._words.setdefault(terms[0], QueryWord(self._rarest, terms, is_guessed=True))
         searched = ", ".join(map(_quote, stand_ins))
         self.query.notes.append(f"No page has {_quote(word)}; searched for {searched} instead.")
-        return self._analyzer.stem(stand_ins[0])
+        return terms[0]
 
     def _widen(self, word: str) -> None:
         """A word that some page has may still be the start of another, or a typo that the page shares."""
-        self._add_alternatives(word, self._speller.completions(word), weights.COMPLETION)
+        self._add_alternatives(word, completions := self._speller.completions(word), weights.COMPLETION)
+        terms = [self._analyzer.stem(each) for each in (word, *completions)]
+        own = self._words.setdefault(terms[0], QueryWord(self.query.rarity[terms[0]], terms))
         count = self._speller.page_count(word)
         near = self._speller.correction(word, is_alone=False) if count <= _PAGES_WITH_A_TYPO else None
         if near and self._speller.page_count(near) >= _LIKELIER_SPELLING * count:
             self._add_term(self._analyzer.stem(near), 1.0)
+            own.terms.append(self._analyzer.stem(near))
             self.query.notes.append(f"{_quote(word)} is rare here, so {_quote(near)} was searched for too.")
 
     def _add_alternatives(self, word: str, others: list[str], weight: float) -> None:
@@ -197,6 +234,8 @@ class QueryParser:
                 are_known = [self._add_term(term, weight / len(other)) for term in other]
                 if len(other) > 1 and all(are_known):
                     self._add_phrase(other, weight)
+                for word in filter(None, map(self._words.get, phrase if all(are_known) else ())):
+                    word.terms.append(max(other, key=self.query.rarity.__getitem__))
 
     def _add_quoted(self, quoted: list[Piece], other_words: int) -> None:
         phrase = tuple(self._analyzer.stem(word) for piece in quoted for word in piece.words)

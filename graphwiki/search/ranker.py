@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from graphwiki.graph.graph import Graph
 from graphwiki.search import weights
+from graphwiki.search.coverage import coverage
 from graphwiki.search.editions import one_edition_each
-from graphwiki.search.entries import PROPERTIES_WINDOW, filter_labels
-from graphwiki.search.index import SearchIndex
+from graphwiki.search.entries import PROPERTIES_WINDOW
 from graphwiki.search.matcher import Matcher, WindowScore
 from graphwiki.search.query import ParsedQuery
 
@@ -27,6 +27,7 @@ _PAGES_WORTH_A_THREAD = 2_000
 _FEWEST_CANDIDATES = 60
 _CANDIDATES_PER_HIT = 4
 _NEIGHBOURS_PER_SEED = 12
+_LEAST_SCALE = 0.1
 
 
 @cache
@@ -48,15 +49,18 @@ class Ranked:
     is_in_properties: bool = False
     """Its properties match, which are not among its windows."""
     other_editions: Sequence[str] = ()
+    name_match: int = 0
+    """The weight of the best field that the whole query matches."""
+    coverage: float = 0.0
 
 
 class Ranker:
     """Orders the pages for one query."""
 
-    def __init__(self, query: ParsedQuery, index: SearchIndex, graph: Graph, labels: list[list[str]]) -> None:
-        self._matcher = Matcher(query, index, labels)
+    def __init__(self, query: ParsedQuery, matcher: Matcher, graph: Graph) -> None:
+        self._query = query
+        self._matcher = matcher
         self._graph = graph
-        self._labels = labels
         self._meaning_weight = weights.MEANING + weights.MEANING_OF_MISSING_WORDS * query.missing_share
         self._needs_phrase = bool(query.required)
         self._found: dict[str, Ranked] = {}
@@ -88,23 +92,35 @@ class Ranker:
         best = max((ranked.relevance for ranked in self._found.values()), default=0.0) or 1.0
         for path, ranked in self._found.items():
             ranked.relevance /= best
-            is_named = path in named
-            ranked.score = (
-                named[path][0] + weights.WITHIN_NAME_MATCH * ranked.relevance
-                if is_named
-                else weights.BODY * ranked.relevance
-            )
+            ranked.name_match = named[path][0] if path in named else 0
+            scale = weights.WITHIN_NAME_MATCH if ranked.name_match else weights.BODY
+            ranked.score = ranked.name_match + scale * ranked.relevance
         hits = sorted(self._found.values(), key=lambda each: (-round(each.score, 4), each.path))
         records = self._graph.corpus.pages
         first = (each for each in hits if not records[each.path].ranks_last)
         last = (each for each in hits if records[each.path].ranks_last)
         hits = one_edition_each(chain(first, last), hits, limit, self._graph.corpus, text)
+        self._measure_coverage(hits, meaning)
+        return hits
+
+    def _measure_coverage(self, hits: list[Ranked], meaning: Closeness) -> None:
+        """A score for words alone is then scaled by the best hit's, so that it is not always the highest."""
         for ranked in hits:
             if all(window == PROPERTIES_WINDOW for _, window in ranked.windows):
                 ranked.windows = [(1.0, window) for _, _, window in self._matcher.windows_of(ranked.path)]
+        words = self._matcher.words_in((each.path, window) for each in hits for _, window in each.windows[:3])
+        for ranked in hits:
+            in_properties = words.get((ranked.path, PROPERTIES_WINDOW), 0)
+            own = (words.get((ranked.path, window), 0) | in_properties for _, window in ranked.windows[:3])
+            shares = [coverage(self._query, each) for each in own]
+            ranked.coverage = max([*shares, meaning.get(ranked.path, (0.0, 0))[0]])
+            if ranked.name_match:
+                ranked.coverage = coverage(self._query, -1) or 1.0
             ranked.is_in_properties = any(window == PROPERTIES_WINDOW for _, window in ranked.windows)
             ranked.windows = [each for each in ranked.windows if each[1] != PROPERTIES_WINDOW]
-        return hits
+        for ranked in hits:
+            if not ranked.name_match:
+                ranked.score *= max(hits[0].coverage, _LEAST_SCALE)
 
     def _score_words(
         self, depth: int, windows: list[WindowScore], pages: dict[str, float], named: dict[str, float]
@@ -133,10 +149,8 @@ class Ranker:
 
     def _candidate(self, path: str) -> Ranked | None:
         """A page that the words did not find can be brought in, if the filters and quotes allow."""
-        if path not in self._found and not self._needs_phrase:
-            own = filter_labels(self._graph.corpus.pages[path]) if self._labels else []
-            if all(any(label in own for label in labels) for labels in self._labels):
-                self._found[path] = Ranked(path)
+        if path not in self._found and self._matcher.allows(path):
+            self._found[path] = Ranked(path)
         return self._found.get(path)
 
     def _lift_well_linked(self) -> None:

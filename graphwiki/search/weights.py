@@ -40,6 +40,37 @@ MOST_SPREAD = 0.95
 BACKWARD_SPREAD = 0.3
 """For a neighbour that points to the hit, and is not pointed to."""
 
+# 4. Whether the wiki covers the query
+WEAK_BELOW = 0.38
+WEAK_IF_SHORT = 1.3
+"""Added to that, divided by the number of words."""
+COVERED_BY_A_TITLE = 0.8
+NEVER_WEAK = 0.75
+
+# 5. Excerpts
+EXCERPTS = ((700, 5), (400, 3), (250, 2), (120, 2))
+"""For each hit in turn, its characters and the number of passages that they can come from."""
+WORD_IN_TITLE = 0.5
+WORD_IN_HEADING = 0.3
+LONG_PASSAGE_CHARS = 20_000
+HEADING_ABOVE = 0.5
+PASSAGE_AROUND = 0.5
+AFTER_A_HEADING = 1.0
+AFTER_A_LEAD_IN = 0.9
+AFTER_A_STATEMENT = 0.6
+AFTER_THE_TITLE = 1.0
+CODE = 0.6
+REFERRAL = 0.5
+POINTER = 0.001
+FAINT_STATEMENT = 0.05
+
+# 6. Context
+LARGEST_EXTRACT = 0.15
+SMALLEST_EXTRACT = 400
+LATER_PAGE = 0.3
+LATER_PASSAGE = 0.85
+A_HOP_AWAY = 0.45
+
 # With --semantic
 MEANING = 0.4
 MEANING_OF_MISSING_WORDS = 2.0

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from base64 import b64encode
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -18,7 +19,7 @@ from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from graphwiki import __version__
 from graphwiki.errors import BadRequestError, GraphwikiError, NotFoundError, NoWikiError
-from graphwiki.replies.budget import cut
+from graphwiki.replies.budget import within_the_limit
 from graphwiki.server import resources, tools
 from graphwiki.server.instructions import coverage, instructions
 from graphwiki.server.live import LiveWiki
@@ -140,16 +141,16 @@ class App:
         try:
             live = self._wiki_called(arguments.pop("wiki", None) if len(self._wikis) > 1 else None)
             tool = tools.parse_call(params.name, arguments)
-            text = await self._answer(
+            reply = await self._answer(
                 context, live, tool.reply, needs_index=tool.needs_index, rescans=tool.rescans
             )
             failed = False
         except GraphwikiError as error:
-            text = cut(str(error))
+            reply = str(error)
         except Exception as error:
             _log.exception("%s failed.", params.name)
-            text = f"graphwiki failed on this call ({type(error).__name__}); its log has the details."
-        return types.CallToolResult(content=[types.TextContent(text=encodable(text))], is_error=failed)
+            reply = f"graphwiki failed on this call ({type(error).__name__}); its log has the details."
+        return types.CallToolResult(content=_content(reply), is_error=failed)
 
     def _wiki_called(self, label: object) -> LiveWiki:
         for live in self._wikis:
@@ -215,6 +216,13 @@ class App:
         is_handshake_era = context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
         code = _RESOURCE_NOT_FOUND if is_handshake_era else types.INVALID_PARAMS
         raise _protocol_error(failures[0], code, {"uri": encodable(params.uri)})
+
+
+def _content(reply: str | tools.Picture) -> list[types.ContentBlock]:
+    if isinstance(reply, tools.Picture):
+        image = types.ImageContent(data=b64encode(reply.data).decode(), mime_type=reply.media_type)
+        return [*_content(reply.caption), image]
+    return [types.TextContent(text=encodable(within_the_limit(reply)))]
 
 
 def _protocol_error(

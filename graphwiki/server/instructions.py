@@ -24,14 +24,14 @@ _PAGES_TRIED = 30
 _USAGE = """\
 Consult it first for how things are meant to work, before querying live data or answering from memory, \
 and cite the pages that you use.
-- A question: search_wiki, then get_wiki_page for the best hit (or one heading of it).
+- A question: search_wiki. If its excerpts fall short, get_wiki_page with the hit's heading.
 - A question that spans pages: gather_context gives the material in one call.
-- A term or an abbreviation: get_glossary_term.
-- Getting your bearings, or "list all ...": list_wiki_sections.
-- Everywhere a thing comes up: get_related_pages. How two things connect: find_path.
+- A term or an abbreviation: get_glossary_term. Every use of an exact string: grep_wiki.
+- Your bearings, or pages by tag, property or date: list_wiki_sections.
+- What links to or mentions a thing: get_related_pages. How two things connect: find_path.
 - Code: find_code_examples. Results with URLs to cite: search_docs.
 - Broken links and orphans: lint_wiki.
-If a reply says that a word is nowhere in the wiki, do not take its hits for an answer."""
+If a reply says that the wiki does not cover the query, do not take its hits for an answer."""
 
 
 def instructions(wikis: list[LiveWiki]) -> str:

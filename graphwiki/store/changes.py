@@ -21,6 +21,7 @@ from graphwiki.store.workers import Progress, run_on_pages
 from graphwiki.tables.groups import Regrouping
 from graphwiki.tables.packs import Shelf
 from graphwiki.tables.table import TableWriter
+from graphwiki.text import composed
 
 _CLOCK_GRAIN_NS = 2_000_000_000
 _OTHER, _FOLDER = FileRecord(FileKind.OTHER), FileRecord(FileKind.FOLDER)
@@ -60,6 +61,7 @@ class _Outcome(Record, frozen=True):
     wiring: bytes = b""
     passages: bytes = b""
     properties: bytes = b""
+    text: bytes = b""
     failure: str = ""
     is_locked: bool = False
     is_gone: bool = False
@@ -87,7 +89,8 @@ class _ReadFiles:
             with panics_as_value_errors():
                 page, wiring, passages, properties = parse_page(path, text, self.sites, self.glossaries)
             encoded = msgpack.encode(properties) if properties else b""
-            return _Outcome(path, page, msgpack.encode(wiring), msgpack.encode(passages), encoded)
+            saved = msgpack.encode(composed(text.text).encode())
+            return _Outcome(path, page, msgpack.encode(wiring), msgpack.encode(passages), encoded, saved)
         except FileNotFoundError:
             return _Outcome(path, is_gone=True)
         except UnreadableError as error:
@@ -100,7 +103,7 @@ def read_changes(
     old: PageTables, survey: Survey, stale: Collection[str], shelf: Shelf, progress: Progress
 ) -> tuple[PageTables, Changes]:
     """Read the stale paths. Gives the tables of the pages as they are now, and what differs."""
-    bodies = [TableWriter(table, shelf) for table in (old.wirings, old.passages, old.properties)]
+    bodies = [TableWriter(table, shelf) for table in (old.wirings, old.passages, old.properties, old.texts)]
     records: dict[str, FileRecord | None] = {}
     before: dict[str, Page] = {}
     after: dict[str, Page] = {}
@@ -120,16 +123,16 @@ def read_changes(
                 if version:
                     side[path] = version
             for writer, encoded in zip(
-                bodies, (outcome.wiring, outcome.passages, outcome.properties), strict=True
+                bodies, (outcome.wiring, outcome.passages, outcome.properties, outcome.text), strict=True
             ):
                 writer.put(path, (page and encoded) or None)
         if old.files and (was := _names(path, old_record, old_page)) != (now := _names(path, record, page)):
             names.update(was, now, [""] if page or old_page else [])
     changes = Changes(before, after, frozenset(map(link_key, names)))
-    wirings, passages, properties = (writer.finish() for writer in bodies)
+    wirings, passages, properties, texts = (writer.finish() for writer in bodies)
     pages = old.pages.updated({path: after.get(path) for path in changes.paths}, shelf)
     files, groups = old.files.updated(records, shelf), labels.applied_to(old.labels, shelf)
-    return PageTables(files, pages, wirings, passages, properties, groups), changes
+    return PageTables(files, pages, wirings, passages, properties, texts, groups), changes
 
 
 def _outcomes(

@@ -18,6 +18,7 @@ from graphwiki.errors import (
     panics_as_value_errors,
 )
 from graphwiki.files import named_folder, real_path
+from graphwiki.history.history import History
 from graphwiki.memory import paused_collector
 from graphwiki.parsing.scanner import Listing, Scanner
 from graphwiki.settings import Settings, load_settings
@@ -66,6 +67,7 @@ class Store:
         self._last_scan: tuple[Scanner, Listing] | None = None
         self._has_cache = True
         self._site_finder = SiteFinder()
+        self._history = History(real_path(self.folder), self.cache.folder)
         allow_many_open_packs()
 
     def snapshot(self, touched: Collection[str] | None = None) -> Snapshot:
@@ -191,8 +193,17 @@ class Store:
         )
         self.outside_files = [*(file for file, _ in scanner.outside_rules), *discovery.files]
         hides_unpublished = self._is_public and not settings.serve_unpublished
+        if self._history.root != root:
+            self._history = History(root, self.cache.folder)
         return Survey(
-            root, settings, sites, discovery.navigation, listing, hides_unpublished, self._uri_prefix
+            root,
+            settings,
+            sites,
+            discovery.navigation,
+            listing,
+            hides_unpublished,
+            self._uri_prefix,
+            self._history,
         ), sample
 
     def _write(self, make: Callable[[Shelf], Generation]) -> None:

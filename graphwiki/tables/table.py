@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import msgpack
 
+from graphwiki.model import is_under
 from graphwiki.tables.packs import Pack, Shelf, decode
 
 Value = TypeVar("Value")
@@ -99,6 +100,16 @@ class Table(Generic[Value]):
 
     def items(self) -> Iterator[tuple[str, Value]]:
         return zip(self, self.values(), strict=True)
+
+    def items_under(self, folder: str) -> Iterator[tuple[str, Value]]:
+        """Where the keys are paths: those in and under a folder, or the one that it is."""
+        packs = (
+            self.packs[self.pack_number(folder) : self.pack_number(folder + "0") + 1]
+            if folder
+            else self.packs
+        )
+        items = self.with_packs(packs).items()
+        return (item for item in items if is_under(item[0], folder)) if folder else items
 
     def values_for(self, keys: Iterable[str]) -> Iterator[Value | None]:
         """For keys that are in order and include all of the table's own, as quickly as `values`."""

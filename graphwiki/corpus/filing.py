@@ -12,7 +12,7 @@ def _folder_prefix(path: str) -> str:
     return path[: path.rfind("/") + 1]
 
 
-class Outline:
+class Filing:
     """Counts of pages by folder, type and tag. Each takes a pass over all pages, on first use."""
 
     def __init__(self, pages: Table[Page]) -> None:
@@ -25,7 +25,23 @@ class Outline:
 
     @cached_property
     def types(self) -> dict[str, int]:
-        return dict(Counter(page.type for page in self._pages.values() if page.type).most_common())
+        return dict(
+            Counter({type_: len(paths) for type_, paths in self.by_type.items() if type_}).most_common()
+        )
+
+    @cached_property
+    def by_type(self) -> dict[str, list[str]]:
+        by_type: dict[str, list[str]] = {}
+        for path, page in self._pages.items():
+            by_type.setdefault(page.type, []).append(path)
+        return by_type
+
+    @cached_property
+    def tag_names(self) -> dict[str, None]:
+        """In a vault, #project also stands for #project/alpha."""
+        return dict.fromkeys(
+            name for tag in self.tags for name in (tag, tag.partition("/")[0], folder_of(tag)) if name
+        )
 
     @cached_property
     def sections(self) -> dict[str, int]:

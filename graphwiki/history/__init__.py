@@ -1,0 +1,1 @@
+"""When files last changed, by git where there is a repository."""
