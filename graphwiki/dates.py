@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone
+from functools import lru_cache
 from typing import NamedTuple
 
 _MONTHS = (
@@ -49,12 +50,13 @@ def now() -> datetime:
     return datetime.now().astimezone()
 
 
-def readings(written: str) -> list[Period]:
+@lru_cache(maxsize=4_096)
+def readings(written: str) -> Sequence[Period]:
     """None if it is no date, and two if it is like 03/04/2026. Without a zone, it is in local time."""
     if len(written) > _LONGEST_DATE:
-        return []
+        return ()
     text = re.sub(_WEEKDAY, "", unicodedata.normalize("NFKC", written).lower().strip())
-    return list(dict.fromkeys(_periods(text)))
+    return tuple(dict.fromkeys(_periods(text)))
 
 
 def _periods(text: str) -> Iterator[Period]:
@@ -116,7 +118,7 @@ def relative_period(written: str) -> Period | None:
     return _months(year, month + 1, 1)
 
 
-def ambiguity(written: str, periods: list[Period]) -> str:
+def ambiguity(written: str, periods: Sequence[Period]) -> str:
     """What to say of a date that has two readings."""
     first, second = (f"{each.start.day} {each.start:%B}" for each in periods)
     return f'"{written}" is ambiguous: it could be {first} or {second}. Write it as YYYY-MM-DD.'

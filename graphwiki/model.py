@@ -12,7 +12,9 @@ PAGE_SUFFIXES = (".md", ".mdx", ".markdown")
 FOLDER_PAGE_NAMES = ("index", "_index", "readme")
 ENTRY_PAGE_NAMES = (*FOLDER_PAGE_NAMES, "home")
 _NAVIGATION_FILES = ("/SUMMARY.md", "/_Sidebar.md", "/_Footer.md", "/_sidebar.md", "/_navbar.md")
-HOUSEKEEPING_PATHS = ("_log.md", "log.md", "_lint_report.md")
+_TOPS = ("", "wiki/")
+"""A compiled wiki is often served from the folder above it, which holds its sources too."""
+HOUSEKEEPING_PATHS = tuple(top + name for top in _TOPS for name in ("_log.md", "log.md", "_lint_report.md"))
 
 Properties = dict[str, Any]
 """A page's frontmatter. Each value is text, or a list or mapping of such values."""
@@ -51,7 +53,7 @@ def is_navigation(path: str) -> bool:
 
 
 def is_entry_page(path: str) -> bool:
-    return "/" not in path and file_stem(path).lower() in ENTRY_PAGE_NAMES
+    return path[: path.rfind("/") + 1] in _TOPS and file_stem(path).lower() in ENTRY_PAGE_NAMES
 
 
 def is_housekeeping(path: str) -> bool:
@@ -89,6 +91,8 @@ class LinkStyle(enum.IntEnum):
     """A full URL on the wiki's own website."""
     NAVIGATION = 8
     """An entry in a site's configuration."""
+    SOURCE = 9
+    """An entry under `sources` that is not a wikilink: a path, a URL or a description."""
 
 
 BY_NAME = frozenset((LinkStyle.WIKI, LinkStyle.RELATED, LinkStyle.PROPERTY))
@@ -109,6 +113,8 @@ class Link(Record, frozen=True, omit_defaults=True):
     """For `[text][label]`, where the label is given its target."""
     part: str = ""
     """For an include of less than a whole file: `FIRST:LAST` of its lines, or a region's name."""
+    is_citation: bool = False
+    """It is an entry under `sources`."""
 
 
 class Problem(Record, frozen=True):
@@ -246,6 +252,12 @@ class Page(Record, frozen=True):
     """Its generator knows that too, and leaves it out."""
     ignored_lines: tuple[int, ...]
     """Where a comment turns lint off. 0 stands for the whole page."""
+    is_deprecated: bool
+    stated_date: tuple[str, str] | None
+    """The key and the text of the date on which it says that it last changed."""
+    stale_after: str
+    is_log: bool
+    """It is a `log.md` of dated entries, in any folder."""
     is_link_list: bool
     has_includes: bool
     terms: tuple[Term, ...]
@@ -266,8 +278,13 @@ class Page(Record, frozen=True):
 
     @property
     def marks(self) -> tuple[str, ...]:
-        return ("unpublished",) * self.is_unpublished + ("not UTF-8, so read in part",) * bool(self.misread)
+        marks = {
+            "unpublished": self.is_unpublished,
+            "deprecated": self.is_deprecated,
+            "not UTF-8, so read in part": self.misread,
+        }
+        return tuple(mark for mark, applies in marks.items() if applies)
 
     @property
     def ranks_last(self) -> bool:
-        return self.is_unpublished or is_housekeeping(self.path)
+        return self.is_unpublished or self.is_log or is_housekeeping(self.path)

@@ -103,6 +103,8 @@ class Document(PageInfo):
     outline: tuple[OutlineEntry, ...]
     namesakes: tuple[str, ...]
     """The other sections that `heading` fits as well."""
+    sources: tuple[str, ...]
+    """What it cites, in its frontmatter or by a link into a sources folder."""
     attachments: tuple[tuple[str, str], ...]
     """The path and kind of each other file that the text embeds or links to."""
     heading: str
@@ -126,6 +128,16 @@ class Attachment:
 
 
 @dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    """A path or a URL."""
+    kind: Literal["file", "url", "unseen"]
+    """An unseen source is a path at which no file is served."""
+    pages: tuple[str, ...]
+    """Those that cite it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Occurrence:
     path: str
     line: int
@@ -137,10 +149,16 @@ class Occurrences(Rows[Occurrence]):
     """Matching lines."""
 
     def __init__(
-        self, rows: Iterable[Occurrence], total: int, pages: int, shortened: Callable[[str, int], str]
+        self,
+        rows: Iterable[Occurrence],
+        total: int,
+        pages: int,
+        notes: Iterable[str],
+        shortened: Callable[[str, int], str],
     ) -> None:
         super().__init__(rows, total)
         self.pages = pages
+        self.notes = list(notes)
         self.shortened = shortened
         """Cuts a row's text to a length, around its match."""
 
@@ -355,6 +373,12 @@ class Info:
     pages: int
     links: int
     terms: int
+    sources: int
+    """The files in the sources folders, and whatever else pages cite."""
+    stale_pages: int
+    source_folders: tuple[str, ...]
+    has_unseen_sources: bool
+    """There is a `raw` folder beside the wiki, which is read only if the user names it."""
     dialect: str
     dialect_reason: str
     index_page: str | None

@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from graphwiki.errors import BadRequestError, UnreadableError
-from graphwiki.files import decoded, read_bytes
-from graphwiki.model import joined
+from graphwiki.files import decoded, named_folder, read_bytes, real_path
+from graphwiki.model import is_under, joined
 from graphwiki.suggest import nearest
 from graphwiki.text import one_line, printable
 
@@ -44,6 +44,7 @@ class Settings(Struct, frozen=True):
     dialect: str = ""
     language: str = "english"
     exclude: tuple[str, ...] = ()
+    sources: str = "raw"
     serve_unpublished: bool = False
     glossary: str | tuple[str, ...] = ()
     synonyms: dict[str, str | tuple[str, ...]] = {}
@@ -83,8 +84,19 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
         settings,
         name=settings.name or one_line(printable(folder_name(root))),
         language=language,
+        sources=_checked_sources(settings.sources),
         base_url=checked_base_url(settings.base_url),
     )
+
+
+def _checked_sources(written: str) -> str:
+    path = joined("", written.replace("\\", "/"))
+    if is_under(path, "..") or re.match(r"[/\\~]|[A-Za-z]:", written):
+        raise BadRequestError(
+            f"The sources setting must name a folder inside the wiki, not {written!r}. "
+            "For one outside it, remove the setting and pass --sources."
+        )
+    return path
 
 
 def folder_name(root: PurePath) -> str:
@@ -178,6 +190,22 @@ def variable(name: str) -> str:
     if "\ufffd" in value:
         raise BadRequestError(f"{name} in .env is not UTF-8. Save the file as UTF-8.")
     return value
+
+
+def named_sources(given: str | os.PathLike[str], root: Path) -> Path:
+    """The folder that a user gave, from the working directory or else from the wiki.
+
+    Raises:
+        BadRequestError: It is missing, or the wiki is in it.
+    """
+    folder = real_path(next(filter(os.path.isdir, (named_folder(given), root / given)), named_folder(given)))
+    if not folder.is_dir():
+        raise BadRequestError(f"The sources folder {os.fspath(given)} does not exist.")
+    if root.is_relative_to(folder):
+        raise BadRequestError(
+            f"The sources folder {os.fspath(given)} holds the wiki. Name one beside it or in it."
+        )
+    return folder
 
 
 def default_folder() -> Path:

@@ -11,8 +11,9 @@ from graphwiki import limits
 from graphwiki.corpus.attachments import read_attachment
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.document import read_document
-from graphwiki.corpus.lookup import checked, find_page, find_place, paths_meant
+from graphwiki.corpus.lookup import checked, find_page, find_place, pages_called, paths_meant
 from graphwiki.corpus.selection import Filters, Selection
+from graphwiki.corpus.sources import all_sources, source_listing, source_path, sources_called
 from graphwiki.errors import BadRequestError, DamagedCacheError, NotFoundError
 from graphwiki.lint.baseline import without_known
 from graphwiki.model import is_housekeeping
@@ -32,6 +33,7 @@ from graphwiki.results import (
     Report,
     Rows,
     Section,
+    Source,
     UncheckedLink,
     html_table,
 )
@@ -95,6 +97,7 @@ class Wiki:
         cls,
         folder: str | os.PathLike[str] | None = None,
         *,
+        sources: str | os.PathLike[str] | None = None,
         semantic: bool | str = False,
         log_queries: str | os.PathLike[str] | None = None,
         progress: Progress | None = None,
@@ -102,12 +105,18 @@ class Wiki:
     ) -> "Wiki":
         """Read a folder, by default `WIKI_PATH` or `./wiki`. Keywords override its `graphwiki.toml`.
 
+        `sources` is the folder of raw sources, which may be outside the wiki.
+
         Raises:
             NoWikiError: The folder is missing or has no pages.
         """
         if folder is None:
             load_dotenv()
-        store = Store(default_folder() if folder is None else Path(folder), settings, progress)
+        if sources == "":
+            settings["sources"] = ""
+        store = Store(
+            default_folder() if folder is None else Path(folder), settings, progress, sources=sources
+        )
         log = QueryLog(Path(log_queries)) if log_queries else None
         return cls(store, log, MeaningSearch(semantic, store) if semantic else None)
 
@@ -159,9 +168,22 @@ class Wiki:
     def _corpus(self) -> Corpus:
         return self._snapshot.corpus
 
+    def _sources(self, *, indexed: bool = False) -> Snapshot:
+        return self._store.sources_of(self._snapshot, indexed=indexed)
+
+    @property
+    def _withheld_sources(self) -> frozenset[str]:
+        survey = self._corpus.survey
+        is_hiding = survey.hides_unpublished and survey.source_texts.pages
+        return frozenset(self._sources().corpus.labelled("is:withheld") if is_hiding else ())
+
     @property
     def name(self) -> str:
         return self._corpus.settings.name
+
+    @property
+    def source_folders(self) -> list[str]:
+        return self._corpus.sites.sources.paths
 
     @property
     def locked_pages(self) -> frozenset[str]:
@@ -205,7 +227,7 @@ class Wiki:
 
         _within("The limit", limit, 1, limits.RESULTS)
         found = self._find(query, limit, Filters.of(section, tags, type, where), use_graph=use_graph)
-        return self._logged("search", found, hits(self._indexed.engine, found))
+        return self._logged("search", found, hits(found))
 
     @_healing
     def context(
@@ -218,7 +240,7 @@ class Wiki:
         found = self._find(
             query, max(PAGES_CONSIDERED, max_chars // 1_000), Filters.of(section, (), "", where)
         )
-        return self._logged("context", found, gather(self._indexed.engine, found, max_chars))
+        return self._logged("context", found, gather(found, max_chars))
 
     @_healing
     def examples(self, query: str, language: str | None = None, limit: int = 5) -> Matches[Example]:
@@ -243,12 +265,22 @@ class Wiki:
         """Every line of the files that has a string or fits a pattern; or `limit` from `start` on."""
         from graphwiki.corpus.grep import Pattern, grep
 
-        folder = find_place(self._corpus, section or "")
-        return grep(self._corpus, Pattern(pattern, is_regex=regex), folder, max(start, 0), limit)
+        in_sources = source_path(self._corpus, section or "")
+        places = [] if in_sources else [(self._corpus, find_place(self._corpus, section or ""))]
+        if in_sources or (not places[0][1] and self._corpus.survey.source_texts.pages):
+            sources = self._sources().corpus
+            places.append((sources, find_place(sources, in_sources) if in_sources and sources.pages else ""))
+        return grep(places, Pattern(pattern, is_regex=regex), max(start, 0), limit)
 
     def _find(self, query: str, limit: int, filters: Filters, **options: Any) -> "Found":
         if query.strip() or not any(filters):
             query = checked(query, "query", limits.QUERY_CHARS)
+        if in_sources := source_path(self._corpus, filters.section):
+            if not self._corpus.survey.source_texts.pages:
+                raise BadRequestError(f"{in_sources} has no Markdown or plain text to search.")
+            return self._sources(indexed=True).engine.find(
+                query, limit, filters._replace(section=in_sources), {}, **options
+            )
         engine = self._indexed.engine
         filters, query = filters.taken_from(query, engine.corpus)
         closest = self._meaning.closest(query, engine.corpus) if self._meaning and query else {}
@@ -284,7 +316,18 @@ class Wiki:
     @_healing
     def page(self, path: str, heading: str | None = None, *, lines: str | None = None) -> Document:
         """A page as it is on disk now, by path, title, alias or URL; or one section or range of its lines."""
-        return read_document(self._corpus, path, heading, lines)
+        try:
+            return read_document(self._corpus, path, heading, lines)
+        except (NotFoundError, BadRequestError):
+            name, hash_, fragment = path.partition("#")
+            readable = [
+                each
+                for each in sources_called(self._corpus, name)
+                if each in self._corpus.survey.source_texts.pages
+            ]
+            if len(readable) != 1 or pages_called(self._corpus, name):
+                raise
+        return read_document(self._sources().corpus, readable[0] + hash_ + fragment, heading, lines)
 
     @_healing
     def attachment(self, path: str) -> Attachment:
@@ -304,10 +347,23 @@ class Wiki:
         limit: int | None = None,
     ) -> Section:
         """Every page that the filters leave; or `limit` of those from `start` on."""
-        selection = Selection(self._corpus, Filters.of(section, tags, type, where))
+        in_sources = source_path(self._corpus, section or "")
+        if (
+            in_sources in self._corpus.directory.listing.folders
+            and in_sources
+            and not (tags or type or where or sort)
+        ):
+            return source_listing(self._corpus, in_sources, self._withheld_sources, max(start, 0), limit)
+        corpus = self._sources().corpus if in_sources else self._corpus
+        selection = Selection(corpus, Filters.of(in_sources or section, tags, type, where))
         if sort:
             selection.sort(sort)
         return selection.section(max(start, 0), limit)
+
+    @_healing
+    def sources(self) -> Rows[Source]:
+        """Every file in a sources folder and all else that pages cite, the most cited first."""
+        return Rows(all_sources(self._corpus, self._withheld_sources))
 
     @_healing
     def links(self, path: str) -> list[str]:
@@ -338,7 +394,8 @@ class Wiki:
         """
         names = (rules,) if isinstance(rules, str) else tuple(rules)
         snapshot = self._indexed if self._snapshot.linter.needs_mentions(names, notes) else self._snapshot
-        report = snapshot.linter.report(names, find_place(self._corpus, path or ""), notes)
+        place = source_path(self._corpus, path or "") or find_place(self._corpus, path or "")
+        report = snapshot.linter.report(names, place, notes, self._withheld_sources)
         return without_known(report, Path(baseline)) if baseline else report
 
     @_healing
@@ -362,14 +419,16 @@ class Wiki:
 
     @_healing
     def related(self, name: str, limit: int = 15, offset: int = 0) -> Relations:
-        """What refers to a page, section, attachment, term, tag or phrase, then what it points to."""
+        """What refers to a page, section, source, URL, term, tag or phrase, then what it points to."""
+        from graphwiki.graph.citing import pages_citing
         from graphwiki.graph.linking import linking_pages
         from graphwiki.graph.relations import relations
 
         name, terms = checked(name, "name"), self._snapshot.glossary.exact(name)
         part = range(max(offset, 0), max(offset, 0) + _within("The limit", limit, 1, limits.RESULTS))
-        if not terms and (linking := linking_pages(self._corpus, name, part)) is not None:
-            return linking
+        for find in () if terms else (pages_citing, linking_pages):
+            if (found := find(self._corpus, name, part)) is not None:
+                return found
         engine = self._indexed.engine
         return relations(engine.graph, name, terms, engine.pages_saying, part)
 

@@ -2,7 +2,9 @@
 
 import json
 import os
+import random
 from datetime import date, datetime, timedelta
+from itertools import count
 
 import pytest
 from hypothesis import given
@@ -233,3 +235,32 @@ def test_no_program_that_a_repository_names_is_run(tmp_path):
     os.utime(top / "a.md")
     assert dates_of_change(Wiki.open(top)) == {"a.md": "2020-01-01 (last commit)"}
     assert not (tmp_path / "ran").exists()
+
+
+@needs_git
+def test_dates_of_change_agree_with_git_through_merges_and_rewrites(tmp_path):
+    choose, top = random.Random(3), tmp_path / "top"
+    git(tmp_path, "init", "-q", "-b", "main", "top")
+    days = (str(date(2020, 1, 1) + timedelta(days=number)) for number in count())
+
+    def edit(names):
+        day = next(days)
+        commit(top, day, {f"{choose.choice(names)}.md": day})
+
+    edit("a")
+    wiki = Wiki.open(top)
+    for step in range(12):
+        if step % 4 == 1:
+            git(top, "checkout", "-q", "-B", "side")
+            edit(["é x", "d/e"])
+            git(top, "checkout", "-q", "main")
+            edit("abc")
+            git(top, "merge", "-q", "side", "-m", "Merge", date=f"{next(days)}T12:00:00")
+        elif step % 4 == 3:
+            git(top, "reset", "-q", "--hard", "HEAD~")
+        edit("abc")
+        found = dates_of_change(wiki := wiki.refresh())
+        assert found == {
+            path: git(top, "log", "-1", "--format=%cs (last commit)", "--", path).decode().strip()
+            for path in found
+        }

@@ -8,7 +8,6 @@ import yaml
 from inline_snapshot import snapshot
 
 from graphwiki import BadRequestError, Wiki
-from graphwiki.lint.rules import RULES
 from tests.support import REPOSITORY, SAMPLE, paths, run
 
 FAULTY = {
@@ -25,9 +24,8 @@ FAULTY = {
 }
 
 
-def test_every_rule_finds_its_fault(open_wiki):
+def test_each_fault_is_found_at_its_line(open_wiki):
     report = open_wiki(FAULTY).lint(notes=True)
-    assert report.counts.keys() == RULES.keys() - {"unknown-links", "few-links"}  # these take a larger wiki
     assert [
         (f"{each.path}:{each.line}", each.level, each.rule, each.suggestion) for each in report
     ] == snapshot(

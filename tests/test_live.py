@@ -41,7 +41,7 @@ def finds(session, word, *expected):
 
 
 def in_process(root):
-    return connected(App(live.live_wikis({"": (root, None)}, False, None), has_one_client=True).server)
+    return connected(App(live.live_wikis({"": (root, None, None)}, False, None), has_one_client=True).server)
 
 
 def test_each_call_sees_the_write_before_it(serve, make_wiki):
@@ -232,7 +232,9 @@ def test_an_early_call_waits_with_progress_and_never_says_no_results(make_wiki, 
     async def on_progress(progress, total, message):
         reports.append(message)
 
-    app = App(live.live_wikis({"": (make_wiki({"a.md": "apple"}), None)}, False, None), has_one_client=True)
+    app = App(
+        live.live_wikis({"": (make_wiki({"a.md": "apple"}), None, None)}, False, None), has_one_client=True
+    )
     with connected(app.server, mode="legacy") as session:
         assert "search_wiki" in [tool.name for tool in session.tools()]
         early = session.portal.call(

@@ -20,7 +20,7 @@ from matplotlib.text import Text  # noqa: E402
 from graphwiki.view import plots  # noqa: E402
 
 NOTEBOOK = Path(__file__).parents[1] / "notebooks" / "connectivity.ipynb"
-PICTURES = 7
+PICTURES = 8
 TITLES = ["</script><img onerror=x>", 'a"] --> b', r"$\oops{$ and $5", "入库流程", "_under \U0010fffd"]
 HOSTILE = {
     f"${number % 2}_^$/{number}.md": f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n"

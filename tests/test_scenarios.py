@@ -38,7 +38,9 @@ def test_how_does_putaway_work(served_sample):
 - [Task](concepts/task.md)
 - [Troubleshooting](operations/troubleshooting.md)
 - [Replenishment](concepts/replenishment.md)
-- [Dangerous goods](modules/dangerous-goods.md)\
+- [Dangerous goods](modules/dangerous-goods.md)
+## Sources
+- raw/inbound-workshop.md\
 """)
 
 
@@ -57,8 +59,8 @@ def test_which_erp_messages_are_involved_in_reception(served_sample):
 Sample WMS wiki (an illustration): 1 page.
 
 1. **Reception** (concepts/reception.md; concept; 3k chars; 100% match)
-> § ERP messages (line 46): Seven messages take part in reception. ERP integration describes their envelope and delivery. | Message | Direction | Sent when | Carries | | ITEM_MASTER | ERP to WMS | Before an item is first ordered | SKU, barcodes, units, tracking flags | … | STOCK_STATUS | WMS to ERP | Received goods are released or rejected | Quantity, old status, new status | The ERP learns nothing until the receipt closes, although the goods may already be in the racks.
-> Line 20: Reception is the process of identifying, counting and recording goods as they arrive. It turns the expectation in an inbound order into stock at the dock and tells the ERP what was received.\
+> § ERP messages (line 47): Seven messages take part in reception. ERP integration describes their envelope and delivery. | Message | Direction | Sent when | Carries | … | STOCK_STATUS | WMS to ERP | Received goods are released or rejected | Quantity, old status, new status | The ERP learns nothing until the receipt closes, although the goods may already be in the racks. Later messages about those goods queue behind the RECEIPT_CONFIRM, so close receipts promptly.
+> Line 21: Reception is the process of identifying, counting and recording goods as they arrive. It turns the expectation in an inbound order into stock at the dock and tells the ERP what was received.\
 """)
     assert served_sample.call("get_wiki_page", path="Reception", heading="ERP messages") == snapshot("""\
 ## ERP messages
@@ -79,7 +81,10 @@ The ERP learns nothing until the receipt closes, although the goods may already 
 
 ---
 ## Related pages
-- [ERP integration](architecture/erp-integration.md)\
+- [ERP integration](architecture/erp-integration.md)
+## Sources
+- raw/inbound-workshop.md
+- raw/erp-interface-notes.txt\
 """)
 
 

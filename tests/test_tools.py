@@ -106,7 +106,7 @@ def test_the_overview_and_the_map_start_from_the_wikis_own_pages(served_sample):
 
 def test_every_page_is_a_resource(served_sample):
     listed = {resource.uri: resource for resource in served_sample.resources()}
-    assert len(listed) == len(list(SAMPLE.rglob("*.md"))) + 2
+    assert len(listed) == len([page for page in SAMPLE.rglob("*.md") if page.parent.name != "raw"]) + 2
     page = listed["wiki://page/concepts/putaway.md"]
     assert (page.name, page.mime_type) == ("Putaway", "text/plain")
     assert served_sample.read(page.uri) == (SAMPLE / "concepts/putaway.md").read_text("utf-8")

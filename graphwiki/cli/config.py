@@ -33,6 +33,7 @@ def config(
     wikis: tuple[str, ...],
     sample: bool,
     base_urls: tuple[str, ...],
+    sources: tuple[str, ...],
     dialect: str | None,
     semantic: bool,
     model: str | None,
@@ -47,7 +48,7 @@ def config(
     command = (
         [os.path.abspath(script), "serve"] if script else [sys.executable, "-P", "-m", "graphwiki", "serve"]
     )
-    for label, (folder, base_url) in chosen_wikis(None, wikis, sample, base_urls).items():
+    for label, (folder, base_url, raw) in chosen_wikis(None, wikis, sample, base_urls, sources).items():
         if not named_folder(folder).is_dir():
             raise NoWikiError(f"The wiki folder {folder} does not exist. Give it with -w, or try --sample.")
         named = f"{label}=" if label else ""
@@ -57,6 +58,7 @@ def config(
             else ["--wiki", named + os.path.abspath(named_folder(folder))]
         )
         command += ["--base-url", named + base_url] if base_url else []
+        command += ["--sources", f"{named}{raw}"] if raw else []
     command += ["--dialect", dialect] if dialect else []
     command += ["--semantic"] if semantic else []
     command += ["--model", os.path.abspath(model) if os.path.isdir(model) else model] if model else []

@@ -161,7 +161,8 @@ def view(wiki: "Wiki", around: str | None, output: Path | None) -> None:
     "--kind",
     "kinds",
     multiple=True,
-    help="Only nodes (page, tag, heading, term) or edges (related, link, mention, tag, contains, defines) "
+    help="Only nodes (page, tag, heading, term, source) or edges (related, link, mention, tag, contains, "
+    "defines, cites) "
     "of this kind. Repeat it for several.",
 )
 @click.option("--around", metavar="PAGE", help="Only this page's neighbourhood.")

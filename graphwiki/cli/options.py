@@ -34,6 +34,9 @@ sample_option = click.option(
 dialect_option = click.option(
     "--dialect", metavar="NAME", help="Read links as this tool does, such as mkdocs."
 )
+sources_option = click.option(
+    "--sources", metavar="FOLDER", help="The raw sources that the wiki is compiled from."
+)
 format_option = click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="Text by default."
 )
@@ -65,6 +68,7 @@ def with_wiki(command: Command) -> Command:
     @sample_option
     @click.option("--base-url", metavar="URL", help="Where the pages are published.")
     @dialect_option
+    @sources_option
     @wraps(command)
     def opening(
         wiki_option: str | None, sample: bool, base_url: str | None, dialect: str | None, **arguments: Any
@@ -79,6 +83,7 @@ def with_wiki(command: Command) -> Command:
             folder,
             base_url=base_url,
             dialect=dialect,
+            sources=arguments.pop("sources"),
             semantic=arguments.pop("model", None) or semantic,
             log_queries=arguments.pop("log_queries", None),
             progress=_ProgressBars() if sys.stderr.isatty() else None,

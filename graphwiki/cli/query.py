@@ -82,11 +82,11 @@ def grep(wiki: "Wiki", pattern: str, regex: bool, section: str | None, format_: 
     found = wiki.grep(pattern, regex, section)
     show(
         format_,
-        lambda: list_replies.whole_grep(wiki, found),
+        lambda: list_replies.whole_grep(found),
         lambda: {
             "results": as_data(found),
             "total": found.total,
-            "notes": list(filter(None, [wiki.unread_note])),
+            "notes": found.notes,
         },
     )
 
@@ -166,7 +166,7 @@ def define(wiki: "Wiki", term: str, format_: str) -> None:
 @format_option
 @with_wiki
 def related(wiki: "Wiki", name: str, limit: int, offset: int, format_: str) -> None:
-    """Show where a page, PAGE#HEADING, attachment, term, tag or phrase comes up.
+    """Show where a page, PAGE#HEADING, source, URL, term, tag or phrase comes up.
 
     Example: graphwiki related Container --sample
     """

@@ -7,6 +7,7 @@ import re
 import signal
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -18,9 +19,10 @@ from graphwiki.cli.options import (
     search_options,
     together,
 )
+from graphwiki.files import named_folder, real_path
 from graphwiki.memory import keep_one_heap, paused_collector
 from graphwiki.querylog import QueryLog
-from graphwiki.settings import checked_base_url
+from graphwiki.settings import checked_base_url, named_sources
 
 _LABELLED = re.compile(r"([A-Za-z0-9][\w.-]*)=(.+)", re.ASCII)
 
@@ -41,9 +43,21 @@ wiki_options = together(
         metavar="[NAME=]URL",
         help="Where the pages are published. Without a name, the first wiki's.",
     ),
+    click.option(
+        "--sources",
+        multiple=True,
+        metavar="[NAME=]FOLDER",
+        help="The raw sources that the wiki is compiled from. Without a name, the first wiki's.",
+    ),
     dialect_option,
     search_options,
 )
+
+
+class ChosenWiki(NamedTuple):
+    folder: Path
+    base_url: str | None = None
+    sources: Path | None = None
 
 
 def _labelled(value: str) -> tuple[str, str]:
@@ -52,9 +66,13 @@ def _labelled(value: str) -> tuple[str, str]:
 
 
 def chosen_wikis(
-    folder: str | None, wikis: tuple[str, ...], sample: bool, base_urls: tuple[str, ...]
-) -> dict[str, tuple[Path, str | None]]:
-    """Each wiki's folder and base URL, by its name. A single wiki needs none."""
+    folder: str | None,
+    wikis: tuple[str, ...],
+    sample: bool,
+    base_urls: tuple[str, ...],
+    sources: tuple[str, ...],
+) -> dict[str, ChosenWiki]:
+    """By their names. A single wiki needs none."""
     named = dict(map(_labelled, wikis))
     if len(wikis) > 1 and (folder or sample or len(named) < len(wikis) or {"", "page"} & named.keys()):
         raise click.UsageError('Give each wiki a name of its own, other than "page": -w v1=PATH -w v2=PATH.')
@@ -62,9 +80,22 @@ def chosen_wikis(
     urls = {label or first: checked_base_url(url) for label, url in map(_labelled, base_urls)}
     if urls.keys() - {first, *named} or len(set(urls.values())) < len(urls):
         raise click.UsageError("Each --base-url must name one of the wikis, and differ from the others.")
-    if len(wikis) > 1:
-        return {label: (Path(path), urls.get(label)) for label, path in named.items()}
-    return {"": (chosen_folder([folder, named.get(first)], sample), urls.get(first))}
+    raw = {label or first: path for label, path in map(_labelled, sources)}
+    if raw.keys() - {first, *named} or len(raw) < len(sources):
+        raise click.UsageError("Each --sources must name one of the wikis, and a wiki can have only one.")
+    folders = (
+        {label: Path(path) for label, path in named.items()}
+        if len(wikis) > 1
+        else {first: chosen_folder([folder, named.get(first)], sample)}
+    )
+    return {
+        label * (len(wikis) > 1): ChosenWiki(
+            path,
+            urls.get(label),
+            named_sources(raw[label], real_path(named_folder(path))) if raw.get(label) else None,
+        )
+        for label, path in folders.items()
+    }
 
 
 @click.command()
@@ -87,6 +118,7 @@ def serve(
     wikis: tuple[str, ...],
     sample: bool,
     base_urls: tuple[str, ...],
+    sources: tuple[str, ...],
     dialect: str | None,
     semantic: bool,
     model: str | None,
@@ -100,7 +132,7 @@ def serve(
 
     Example: graphwiki serve docs --base-url https://example.com/docs
     """
-    chosen = chosen_wikis(folder, wikis, sample, base_urls)
+    chosen = chosen_wikis(folder, wikis, sample, base_urls, sources)
     log = QueryLog(Path(log_queries)) if log_queries else None
     # Left to themselves, these would wait for a line of input, or end the process without tidying up.
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):

@@ -6,13 +6,15 @@ from urllib.parse import unquote
 from graphwiki import limits
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.lookup import checked, path_from_root
+from graphwiki.dialects.sources import is_hidden, is_readable_source
 from graphwiki.errors import NotFoundError, UnreadableError
 from graphwiki.files import os_path, read_bytes
-from graphwiki.parsing.scanner import Scanner
 from graphwiki.results import Attachment
 from graphwiki.text import folded
 
 _KINDS = {
+    "a Markdown file": "md mdx markdown",
+    "a text file": "txt text",
     "an image": "png jpg jpeg gif webp avif bmp tif tiff ico heic",
     "an SVG drawing": "svg",
     "a PDF document": "pdf",
@@ -41,7 +43,7 @@ def kind_of(path: str) -> str:
 
 
 def attachment_called(corpus: Corpus, name: str) -> str | None:
-    """By its path, or by the end of that, as a link gives it. Only files that some page links to count.
+    """By its path, or by the end of that, as a link gives it. Only sources and linked files count.
 
     Raises:
         NotFoundError: Several go by that name.
@@ -51,14 +53,15 @@ def attachment_called(corpus: Corpus, name: str) -> str | None:
         path = path_from_root(corpus.root, spelling)
         while path.startswith("../"):
             path = path[3:]
-        named = corpus.directory.files_named(path.rpartition("/")[2])
+        last_part = path.rpartition("/")[2]
+        named = corpus.directory.files_named(last_part) + corpus.directory.sources_named(last_part)
         fits = (
             [path]
             if path in named
             else [each for each in named if folded(f"/{each}").endswith(folded(f"/{path}"))]
         )
         linked = [
-            each for each in fits if each in corpus.directory.listing.other_files and corpus.links_to(each)
+            each for each in fits if each in corpus.directory.listing.other_files and _is_known(corpus, each)
         ]
         if len(linked) > 1:
             raise NotFoundError(f'"{name}" fits {len(linked)} files, so give a path.', linked[:20])
@@ -67,12 +70,19 @@ def attachment_called(corpus: Corpus, name: str) -> str | None:
     return None
 
 
+def _is_known(corpus: Corpus, path: str) -> bool:
+    if corpus.sites.sources.holds(path):
+        return not (is_readable_source(path) or is_hidden(path))
+    return bool(corpus.links_to(path))
+
+
 def read_attachment(corpus: Corpus, name: str) -> Attachment:
     """Raises NotFoundError if no page links to such a file, or it is no longer served."""
     path = attachment_called(corpus, name)
-    if not path or path not in Scanner(corpus.root, corpus.settings.exclude).examine(path).other_files:
+    root, own_path, found = corpus.examine(path or "")
+    if not path or own_path not in found.other_files:
         raise NotFoundError(f'No page links to a file called "{name}".')
-    links, kind, file = corpus.links_to(path), kind_of(path), os_path(corpus.root, path)
+    links, kind, file = corpus.links_to(path), kind_of(path), os_path(root, own_path)
     is_embedded = any(link.is_embed for each in links.values() for link in each)
     try:
         size = os.stat(file).st_size

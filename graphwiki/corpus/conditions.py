@@ -63,7 +63,7 @@ def parse_condition(written: str) -> Condition:
         raise BadRequestError(f'"{written}" is not a condition. {_FORMS}')
     value = value_of(text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text)
     if len(value.periods) > 1:
-        raise BadRequestError(ambiguity(value.written, list(value.periods)))
+        raise BadRequestError(ambiguity(value.written, value.periods))
     if period := relative_period(value.written):
         value = value._replace(periods=(period,))
     return Condition(key, "=" if comparison in ("!=", "==") else comparison, value, comparison == "!=")

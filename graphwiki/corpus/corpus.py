@@ -12,16 +12,18 @@ from graphwiki.corpus.labels import term_key, term_keys
 from graphwiki.corpus.links import resolve_outlinks
 from graphwiki.corpus.navigation import Navigation
 from graphwiki.corpus.property_index import PropertyIndex
+from graphwiki.corpus.staleness import Freshness, Staleness
 from graphwiki.corpus.tables import LinkTables, PageLink, PageTables, Trait
 from graphwiki.dialects.project import NavigationEntry
 from graphwiki.dialects.sites import Sites
+from graphwiki.dialects.sources import is_hidden
 from graphwiki.history.history import History
 from graphwiki.languages import NAMES
 from graphwiki.links.anchors import AnchorFinder
 from graphwiki.links.directory import Directory, link_key
 from graphwiki.links.resolver import Resolver
 from graphwiki.links.urls import Urls
-from graphwiki.model import Link, Page, Problem, Term, is_housekeeping, is_navigation
+from graphwiki.model import Link, Page, Problem, Term, is_housekeeping, is_navigation, is_under
 from graphwiki.parsing.scanner import UNPUBLISHED, Listing, Scanner
 from graphwiki.results import Info, PageInfo
 from graphwiki.settings import Settings
@@ -45,6 +47,8 @@ class Survey:
     hides_unpublished: bool
     uri_prefix: str
     history: History
+    source_texts: Listing
+    """The sources that can be read. In `listing` they are among the other files."""
 
 
 def directory_of(survey: Survey, tables: PageTables) -> Directory:
@@ -70,6 +74,15 @@ class Corpus:
         failures = {path: page_tables.files[path].failure for path in self._having("unreadable")}
         self.unreadable = dict(sorted((survey.listing.unreadable | failures).items()))
         """Why each file that is not served could not be read."""
+
+    def examine(self, path: str) -> tuple[Path, str, Listing]:
+        """The folder that a file is under, its path from there, and what today's rules make of it."""
+        root, own_path = self.sites.sources.locate(self.root, path)
+        return (
+            root,
+            own_path,
+            Scanner(root, self.settings.exclude if root == self.root else ()).examine(own_path),
+        )
 
     def labelled(self, label: str) -> tuple[str, ...]:
         return self.page_tables.labels.get(label) or ()
@@ -125,18 +138,26 @@ class Corpus:
                         heappush(queue, (depth + 1, link.path))
         return depths
 
+    @cached_property
+    def linkable_pages(self) -> list[str]:
+        """Those that links should lead to: not entry pages, logs, or what a site lists or leaves out."""
+        sites, spared = self.sites, {*self.entry_pages, *self.navigation.depths, *self._having("log")}
+        if any(site.dialect.has_sidebar for site in (*sites.served, sites.rest)):
+            unpublished = (page.path for page in self.pages.values() if page.is_unpublished)
+            spared.update(path for path in unpublished if sites.of(path).dialect.has_sidebar)
+        return [path for path in self.pages if path not in spared and not is_housekeeping(path)]
+
     def is_built(self, path: str) -> bool:
         return not (self.pages[path].is_unbuilt or self.navigation.leaves_out(path))
 
     def is_kept_as_is(self, path: str) -> bool:
-        """Nobody mends a log, a compiled wiki's raw sources, or the test data beside a site."""
+        """Nobody mends a log, or the test data beside a site."""
         sites = self.sites
         if sites.served and _TEST_FOLDER.search(path):
             return sites.of(path) is sites.rest or bool(
                 _TEST_FOLDER.search(sites.path(sites.of(path).top) + "/")
             )
-        is_source = path.startswith("raw/") and self.directory.has_folder("wiki")
-        return is_source or is_housekeeping(path.removeprefix("wiki/"))
+        return is_housekeeping(path)
 
     def anchor_finder(self) -> AnchorFinder:
         return AnchorFinder(self.wirings, self._having("including"), self.sites, self.resolver)
@@ -172,12 +193,53 @@ class Corpus:
     def term_links(self, term: Term) -> list[str]:
         return [link.path for link in resolve_outlinks(term.path, term.links, self.resolver)]
 
+    # Sources
+
+    def cited_by(self, path: str) -> tuple[str, ...]:
+        return self.link_tables.citations.get(path) or ()
+
+    @cached_property
+    def source_files(self) -> list[str]:
+        """Those in the sources folders, but for hidden ones."""
+        folders = self.sites.sources
+        files = self.directory.listing.other_files if folders.paths else ()
+        return sorted(path for path in files if folders.holds(path) and not is_hidden(path))
+
+    @property
+    def can_go_stale(self) -> bool:
+        return bool(self.link_tables.citations or self._having("expiring"))
+
+    def stale_pages(self, under: str = "") -> dict[str, Staleness]:
+        freshness = Freshness(self)
+        cited = dict.fromkeys(self._having("expiring"), tuple[str, ...]()) | dict(
+            self.link_tables.citations.items()
+        )
+        verdicts = (
+            (page.path, freshness.staleness(page, cited[page.path]))
+            for page in (self.pages.values() if cited else ())
+            if page.path in cited and is_under(page.path, under)
+        )
+        return {path: stale for path, stale in verdicts if stale}
+
     # What a reader should know
 
-    def marks(self, path: str) -> tuple[str, ...]:
-        """Those of a page. A term or a tag has none."""
+    @cached_property
+    def deprecated_pages(self) -> frozenset[str]:
+        return frozenset(self._having("deprecated"))
+
+    def marks(self, path: str, freshness: Freshness | None = None) -> tuple[str, ...]:
+        """Those of a page. A term or a tag has none. Many pages are quicker with one `freshness`."""
         page = self.pages.get(path)
-        return (*page.marks, *[LOCKED] * (path in self.locked)) if page else ()
+        return self.marks_of(page, path in self.locked, freshness) if page else ()
+
+    def marks_of(self, page: Page, is_locked: bool, freshness: Freshness | None = None) -> tuple[str, ...]:
+        stale = (freshness or Freshness(self)).staleness(page)
+        return (*page.marks, *([stale.mark] if stale else ()), *[LOCKED] * is_locked)
+
+    def line_of_property(self, path: str, key: str) -> int:
+        from graphwiki.parsing.frontmatter import split_frontmatter
+
+        return split_frontmatter(self.page_tables.texts[path].decode())[0].line_of(key)
 
     @cached_property
     def languages(self) -> list[str]:
@@ -216,6 +278,10 @@ class Corpus:
             pages=len(self.pages),
             links=links,
             terms=len(self.terms),
+            sources=len({*self.link_tables.citers, *self.source_files}),
+            stale_pages=len(self.stale_pages()),
+            source_folders=tuple(self.sites.sources.paths),
+            has_unseen_sources=self.sites.sources.has_unseen,
             dialect=self.sites.main.dialect.name,
             dialect_reason=self.sites.reason,
             index_page=next(iter(self.entry_pages), None),
@@ -241,7 +307,9 @@ class Corpus:
         ours, theirs = self.pages.differences(other.pages)
         return list(map(self.describe, ours)) == list(map(other.describe, theirs))
 
-    def describe(self, page: Page, properties: dict[str, str] | None = None) -> PageInfo:
+    def describe(
+        self, page: Page, properties: dict[str, str] | None = None, freshness: Freshness | None = None
+    ) -> PageInfo:
         return PageInfo(
             page.path,
             page.title,
@@ -249,6 +317,6 @@ class Corpus:
             page.tags,
             page.summary,
             self.urls.of(page),
-            self.marks(page.path),
+            self.marks(page.path, freshness),
             properties or {},
         )

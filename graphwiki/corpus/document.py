@@ -3,15 +3,16 @@
 import re
 
 from graphwiki.corpus.attachments import attachment_called, kind_of
-from graphwiki.corpus.corpus import LOCKED, Corpus
+from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.embeds import Embedder
 from graphwiki.corpus.headings import Headings
 from graphwiki.corpus.links import resolve_outlinks
 from graphwiki.corpus.lookup import checked, find_page
+from graphwiki.corpus.sources import sources_of_page
 from graphwiki.errors import BadRequestError, LockedError, NotAPageError, NotFoundError, UnreadableError
 from graphwiki.files import Text, read_text
 from graphwiki.model import Page, Properties, Wiring
-from graphwiki.parsing.scanner import LEADS_OUT, UNPUBLISHED, Scanner
+from graphwiki.parsing.scanner import LEADS_OUT, UNPUBLISHED
 from graphwiki.results import Document
 from graphwiki.text import lines_of
 
@@ -33,6 +34,15 @@ def read_document(corpus: Corpus, name: str, heading: str | None, line_range: st
     linked = sorted(resolve_outlinks(path, links, corpus.resolver), key=lambda link: not link.is_related)
     other_files = corpus.directory.listing.other_files
     files = dict.fromkeys(corpus.resolver.resolve(path, link).path for link in links) if other_files else ()
+    sources = (
+        ()
+        if corpus.sites.sources.holds(path)
+        else sources_of_page(
+            corpus,
+            path,
+            [link for link in wiring.links if link.is_citation or span[0] <= link.line <= span[1]],
+        )
+    )
     ending = "\n" * (span[1] == len(lines) and source.text.endswith("\n") and not line_range)
     return Document(
         path=path,
@@ -41,7 +51,7 @@ def read_document(corpus: Corpus, name: str, heading: str | None, line_range: st
         tags=page.tags,
         summary=page.summary,
         url=corpus.urls.of(page),
-        marks=(*page.marks, *[LOCKED] * is_locked),
+        marks=corpus.marks_of(page, is_locked),
         properties=properties,
         text="\n".join(lines[span[0] - 1 : span[1]]) + ending,
         shown=Embedder(corpus).shown(path, lines, span, wiring.links) + ending,
@@ -52,7 +62,10 @@ def read_document(corpus: Corpus, name: str, heading: str | None, line_range: st
         namesakes=tuple(section.heading for section in sections[1:]),
         headings=tuple(each.text for each in wiring.headings if each.text),
         related=tuple((link.path, corpus.pages[link.path].title) for link in linked),
-        attachments=tuple((file, kind_of(file)) for file in files if file in other_files),
+        attachments=tuple(
+            (file, kind_of(file)) for file in files if file in other_files and file not in sources
+        ),
+        sources=sources,
     )
 
 
@@ -93,14 +106,14 @@ def _span(written: str | None, path: str, line_count: int) -> tuple[int, int]:
 
 def _from_disk(corpus: Corpus, path: str) -> tuple[Text, bool]:
     """A page's text, if today's rules still serve it, and whether that is a locked page's last."""
-    found = Scanner(corpus.root, corpus.settings.exclude).examine(path)
+    root, own_path, found = corpus.examine(path)
     for reason in found.skipped.values():
         error = BadRequestError if reason == LEADS_OUT else NotFoundError
         raise error(f'"{path}" is not served: {reason}.')
     try:
-        if path not in found.pages:
+        if own_path not in found.pages and own_path not in found.other_files:
             raise UnreadableError(*found.unreadable.values()) if found.unreadable else FileNotFoundError
-        return read_text(corpus.root, path), False
+        return read_text(root, own_path), False
     except FileNotFoundError:
         raise NotFoundError(f'"{path}" has just been moved or deleted. Search for it again.') from None
     except UnreadableError as error:

@@ -8,13 +8,14 @@ import math
 import re
 import time
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from graphwiki import limits
 from graphwiki.corpus.corpus import Corpus
+from graphwiki.corpus.staleness import Freshness
 from graphwiki.errors import BadRequestError
 from graphwiki.results import Occurrence, Occurrences
 from graphwiki.text import around, composed, lines_of
@@ -87,17 +88,22 @@ class Pattern:
         return around(line, max(end - limit // 4, 0), limit)
 
 
-def grep(corpus: Corpus, pattern: Pattern, folder: str, start: int, limit: int | None) -> Occurrences:
-    """The lines in and under a folder, or in one page, in order of their paths."""
-    texts, rows, total, pages = corpus.page_tables.texts, list[Occurrence](), 0, 0
-    for path, numbers, lines in pattern.matches(texts.items_under(folder)):
-        if wanted := numbers[
-            max(start - total, 0) : None if limit is None else max(start + limit - total, 0)
-        ]:
-            marks = corpus.marks(path)
-            rows += [Occurrence(path, number, lines[number - 1], marks) for number in wanted]
-        total, pages = total + len(numbers), pages + 1
-    return Occurrences(rows, total, pages, pattern.shortened)
+def grep(
+    places: Sequence[tuple[Corpus, str]], pattern: Pattern, start: int, limit: int | None
+) -> Occurrences:
+    """The lines in and under each corpus's folder, or in one page, in order of their paths."""
+    rows, total, pages = list[Occurrence](), 0, 0
+    for corpus, folder in places:
+        freshness = Freshness(corpus)
+        for path, numbers, lines in pattern.matches(corpus.page_tables.texts.items_under(folder)):
+            if wanted := numbers[
+                max(start - total, 0) : None if limit is None else max(start + limit - total, 0)
+            ]:
+                marks = corpus.marks(path, freshness)
+                rows += [Occurrence(path, number, lines[number - 1], marks) for number in wanted]
+            total, pages = total + len(numbers), pages + 1
+    notes = filter(None, (corpus.unread_note for corpus, _ in places))
+    return Occurrences(rows, total, pages, notes, pattern.shortened)
 
 
 def _fitting(pattern: str) -> core_schema.CoreSchema:

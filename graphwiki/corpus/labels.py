@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from graphwiki.corpus.tables import FileKind, FileRecord
 from graphwiki.dialects.sites import Sites
-from graphwiki.links.directory import file_labels, page_labels
+from graphwiki.links.directory import file_labels, page_labels, source_labels
 from graphwiki.model import Page, Term, is_entry_page, is_navigation
 from graphwiki.text import loose
 
@@ -24,7 +24,11 @@ def labels_of(path: str, record: FileRecord | None, page: Page | None, sites: Si
     if record.kind is FileKind.WITHHELD:
         yield from ("is:withheld", *record.labels)
         return
-    yield from file_labels(path)
+    yield from (
+        source_labels(path)
+        if record.kind is FileKind.OTHER and sites.sources.holds(path)
+        else file_labels(path)
+    )
     if record.failure:
         yield "is:unreadable"
     if record.is_locked:
@@ -39,6 +43,12 @@ def labels_of(path: str, record: FileRecord | None, page: Page | None, sites: Si
             yield "is:terms"
         if page.has_includes:
             yield "is:including"
+        if page.is_deprecated:
+            yield "is:deprecated"
+        if page.stale_after:
+            yield "is:expiring"
+        if page.is_log:
+            yield "is:log"
         if page.misread:
             yield "is:misread"
         if is_entry_page(path) or is_navigation(path) or is_entry_page(sites.in_content(path)):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from graphwiki.corpus.changes import Changes
+from graphwiki.corpus.citations import sources_cited
 from graphwiki.corpus.tables import LinkTables, PageLink, PageTables
 from graphwiki.links.directory import link_key
 from graphwiki.links.resolver import Resolver
@@ -48,7 +49,8 @@ def update_links(
 ) -> tuple[LinkTables, Changes]:
     """The new tables, and the changes with what they did to the links."""
     in_doubt = {path for key in changes.link_keys for path in old.linkers.get(key) or ()}
-    linkers = Regrouping()
+    linkers, citers = Regrouping(), Regrouping()
+    citations: dict[str, tuple[str, ...] | None] = {}
     outlinks: dict[str, tuple[PageLink, ...] | None] = {}
     incoming: dict[str, dict[str, PageLink | None]] = defaultdict(dict)
     index_pages: dict[str, bool | None] = {}
@@ -64,6 +66,10 @@ def update_links(
             outlinks[path] = after or None
             for target, link in _changed_backlinks(path, before, after):
                 incoming[target][path] = link
+        cited = sources_cited(path, wiring.links, resolver) if wiring and not is_housekeeping(path) else ()
+        if cited != (cited_before := old.citations.get(path) or ()):
+            citations[path] = cited or None
+            citers.move(path, cited_before, cited)
         is_index = page is not None and _is_index_page(page, after)
         if is_index != (path in old.index_pages):
             index_pages[path] = is_index or None
@@ -83,6 +89,8 @@ def update_links(
         old.backlinks.updated(backlinks, shelf),
         linkers.applied_to(old.linkers, shelf),
         old.index_pages.updated(index_pages, shelf),
+        old.citations.updated(citations, shelf),
+        citers.applied_to(old.citers, shelf),
     )
     relinked.update(outlinks, backlinks)
     return tables, replace(

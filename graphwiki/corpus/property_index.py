@@ -5,20 +5,14 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any
 
+from graphwiki.corpus.staleness import Freshness
 from graphwiki.corpus.tables import PageTables
 from graphwiki.corpus.values import Value, value_of
-from graphwiki.dates import Period
-from graphwiki.history.history import Timeline
+from graphwiki.dates import Period, readings
 from graphwiki.model import Properties, leaves
-from graphwiki.text import folded, loose
+from graphwiki.text import folded
 
 MODIFIED = "modified"
-DATES_OF_CHANGE = (
-    "modified", "updated", "lastcompiled", "lastmod", "lastmodified", "lastupdated", "lastupdate",
-    "lastmodifiedat", "datemodified", "dateupdated", "updatedat", "modifiedat", "updatedon", "lastedited",
-    "msdate",
-)  # fmt: skip
-"""The keys under which pages say when they changed, without their spaces and punctuation."""
 _NO_VALUE = ("", "~", "null")
 
 Column = Mapping[str, tuple[Value, ...]]
@@ -57,24 +51,12 @@ class PropertyIndex:
             self._columns[key] = {path: tuple(map(parse, texts)) for path, texts in written.items()}
         return self._columns[key]
 
-    @cached_property
-    def _stated_dates(self) -> dict[str, Value]:
-        dates: dict[str, Value] = {}
-        keys = (key for key in self.keys if loose(key.removesuffix(".date")) in DATES_OF_CHANGE)
-        for key in sorted(keys):
-            for path, values in self.column(key).items():
-                for value in values:
-                    if value.periods and (path not in dates or value.periods[0] > dates[path].periods[0]):
-                        dates[path] = value._replace(
-                            written=f"{value.written} (its {key} property)", number=None
-                        )
-        return dates
-
-    def modified(self, path: str, timeline: Timeline) -> tuple[Value, ...]:
+    def modified(self, path: str, freshness: Freshness) -> tuple[Value, ...]:
         """The latest date that the page gives itself, else that of its last change. Its text says which."""
-        if path in self._stated_dates:
-            return (self._stated_dates[path],)
-        if not (change := timeline.last_change(path)):
+        if stated := self._tables.pages[path].stated_date:
+            key, written = stated
+            return (Value(f"{written} (its {key} property)", frozenset(), None, tuple(readings(written))),)
+        if not (change := freshness.last_change(path)):
             return ()
         moment = change.moment
         return (Value(f"{moment.date()} ({change.basis})", frozenset(), None, (Period.at(moment),)),)

@@ -12,10 +12,10 @@ from graphwiki.corpus.conditions import Condition, is_measured, parse_condition
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.lookup import checked, find_section, matching_names
 from graphwiki.corpus.property_index import MODIFIED, Column
+from graphwiki.corpus.staleness import Freshness
 from graphwiki.corpus.values import Value
 from graphwiki.dates import ambiguity
 from graphwiki.errors import BadRequestError
-from graphwiki.history.history import Timeline
 from graphwiki.model import is_under
 from graphwiki.results import Section
 from graphwiki.suggest import nearest
@@ -74,6 +74,7 @@ class Selection:
     def __init__(self, corpus: Corpus, filters: Filters) -> None:
         self._corpus = corpus
         self._asked_keys: list[str] = []
+        self._freshness = Freshness(corpus)
         self.notes: list[str] = []
         self.folder = find_section(corpus, filters.section) if filters.section else ""
         self.paths: Sequence[str] = corpus.filing.paths_under(self.folder)
@@ -139,7 +140,7 @@ class Selection:
         paths = [path for path in self.paths if not values.isdisjoint(column.get(path, ()))] if values else []
         if paths:
             example = next(value for value in column[paths[0]] if value in values)
-            cause = ambiguity(example.written, list(example.periods))
+            cause = ambiguity(example.written, example.periods)
             self.notes.append(
                 inline(f"{counted(len(paths), 'page')} {outcome} ({listed(paths, 5)}): {cause}")
             )
@@ -164,8 +165,7 @@ class Selection:
 
     @cached_property
     def _dates_of_change(self) -> Column:
-        timeline = Timeline(self._corpus.survey.history)
-        return {path: self._corpus.properties.modified(path, timeline) for path in self.paths}
+        return {path: self._corpus.properties.modified(path, self._freshness) for path in self.paths}
 
     def sort(self, order: str) -> None:
         """By `KEY`, or `-KEY` for the greatest first. Pages without the key go last."""
@@ -200,7 +200,7 @@ class Selection:
     def section(self, start: int, limit: int | None) -> Section:
         corpus = self._corpus
         pages = (
-            corpus.describe(corpus.pages[path], self.properties_of(path))
+            corpus.describe(corpus.pages[path], self.properties_of(path), self._freshness)
             for path in self.paths[start : None if limit is None else start + limit]
         )
         return Section(

@@ -10,7 +10,18 @@ from graphwiki.tables.bundle import Bundle
 from graphwiki.tables.groups import Groups, no_groups
 from graphwiki.tables.table import Table
 
-Trait = Literal["unreadable", "locked", "withheld", "misread", "terms", "entry", "including"]
+Trait = Literal[
+    "unreadable",
+    "locked",
+    "withheld",
+    "misread",
+    "terms",
+    "entry",
+    "including",
+    "deprecated",
+    "expiring",
+    "log",
+]
 """Something that few pages have, so that they are listed under the label `is:TRAIT`."""
 
 
@@ -71,3 +82,7 @@ class LinkTables(Bundle):
     linkers: Groups = no_groups()
     """The pages with a link that calls its target by each `link_key`, whether or not it leads anywhere."""
     index_pages: Table[bool] = Table(bool)
+    citations: Table[tuple[str, ...]] = Table(tuple[str, ...])
+    """The sources that each page cites."""
+    citers: Groups = no_groups()
+    """The pages that cite each source."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from graphwiki.dialects.site import Site
+from graphwiki.dialects.sources import SourceFolders
 from graphwiki.model import is_under
 
 
@@ -30,6 +31,7 @@ class Sites:
         boundary: str,
         base_url: str,
         titles: dict[str, str],
+        sources: SourceFolders = SourceFolders(),  # noqa: B008
     ) -> None:
         self.root = root
         self.found = found
@@ -41,12 +43,13 @@ class Sites:
         self.base_url = base_url
         self.titles = titles
         """What the navigation calls the page at each place."""
+        self.sources = sources
         self._by_folder: dict[str, Site] = {}
 
     @property
     def identity(self) -> object:
         """All that parsing and resolving depend on."""
-        return self.root, self.found, self.rest, self.boundary, self.base_url, self.titles
+        return self.root, self.found, self.rest, self.boundary, self.base_url, self.titles, self.sources
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sites) and self.identity == other.identity

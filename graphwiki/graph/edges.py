@@ -4,8 +4,16 @@ import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-NODE_KINDS = ("page", "tag", "heading", "term")
-EDGE_WEIGHTS = {"related": 1.0, "link": 1.0, "mention": 0.5, "defines": 0.5, "tag": 0.25, "contains": 0.1}
+NODE_KINDS = ("page", "tag", "heading", "term", "source")
+EDGE_WEIGHTS = {
+    "related": 1.0,
+    "link": 1.0,
+    "cites": 0.5,
+    "mention": 0.5,
+    "defines": 0.5,
+    "tag": 0.25,
+    "contains": 0.1,
+}
 """From the strongest kind down. An edge of several kinds weighs their sum."""
 INDEX_PAGE_FACTOR = 0.1
 USES_AT_FULL_WEIGHT = 50

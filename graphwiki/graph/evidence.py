@@ -64,6 +64,13 @@ class Evidence:
                 return passage.heading, sentence_at(passage.prose, position) if position >= 0 else link.text
         return None
 
+    def of_line(self, path: str, line: int) -> tuple[str, str]:
+        """What stands on a line of the prose. Nothing for one of the frontmatter or of code."""
+        for passage in self._passages_of(path):
+            if line in passage.lines:
+                return passage.heading, sentence_at(passage.prose, _start_of_line(passage, line))
+        return "", ""
+
 
 def _start_of_line(passage: Passage, line: int) -> int:
     """Where a line of the file starts in the prose."""

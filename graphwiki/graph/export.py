@@ -69,7 +69,7 @@ def select(source: Graph, kinds: Collection[str], around: str | None, hops: int)
 
 
 def _ends_of(edge_kinds: set[str]) -> set[str]:
-    ends = {"tag": "tag", "contains": "heading", "defines": "term"}
+    ends = {"tag": "tag", "contains": "heading", "defines": "term", "cites": "source"}
     return {"page", *(ends[kind] for kind in edge_kinds if kind in ends)}
 
 

@@ -19,6 +19,7 @@ from graphwiki.text import loose, singulars
 _INWARD = {
     "related": "lists it under related",
     "link": "links to it",
+    "cites": "cites it",
     "mention": "mentions it",
     "defines": "defines it",
     "tag": "is tagged with it",
@@ -135,6 +136,8 @@ def _how_it_refers(
 ) -> tuple[str, tuple[str, str]]:
     edges = {node: around[path][node] for node in topic.nodes if around.has_edge(path, node)}
     kinds = {kind for edge in edges.values() for kind in edge["kinds"]} or {"mention"}
+    if any(link.is_citation for node in edges for link in evidence.links(path, node)):
+        kinds.add("cites")
     with_sentences = (
         found for node, edge in edges.items() if (found := evidence.of_edge(path, node, edge["kinds"]))[1]
     )

@@ -10,7 +10,7 @@ from graphwiki.graph.graph import Graph
 from graphwiki.model import Heading, LinkStyle, Page, is_housekeeping
 from graphwiki.sealed import Sealed
 
-_CONTAINS = plain_edge("contains")
+_CONTAINS, _CITES = plain_edge("contains"), plain_edge("cites")
 
 
 class _Attributes(dict[str, Any]):
@@ -52,6 +52,7 @@ def _fill(whole: "nx.DiGraph[str]", graph: Graph, with_headings: bool) -> None:
     _add_edges(
         whole, ((node, other, edge) for node in sources for other, edge in graph.edges_from(node).items())
     )
+    _add_sources(whole, graph)
     if with_headings:
         _add_headings(whole, graph)
 
@@ -63,6 +64,20 @@ def _page_attributes(page: Page) -> dict[str, str]:
 
 def _add_edges(whole: "nx.DiGraph[str]", edges: Iterable[tuple[str, str, Edge]]) -> None:
     whole.add_edges_from((source, target, attributes(edge)) for source, target, edge in edges)
+
+
+def _add_sources(whole: "nx.DiGraph[str]", graph: Graph) -> None:
+    """A page that is cited stays a page, and its edge gains a kind."""
+    corpus = graph.corpus
+    for name in (*corpus.link_tables.citers, *corpus.source_files):
+        if name not in corpus.pages:
+            whole.add_node(f"source:{name}", kind="source", title=name)
+    for path, names in corpus.link_tables.citations.items():
+        for name in names:
+            if whole.has_edge(path, name) and name in corpus.pages:
+                whole[path][name]["kinds"] += _CITES.kinds
+            else:
+                _add_edges(whole, [(path, f"source:{name}", _CITES)])
 
 
 def _add_headings(whole: "nx.DiGraph[str]", graph: Graph) -> None:

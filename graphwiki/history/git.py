@@ -15,6 +15,7 @@ from graphwiki.model import Record
 from graphwiki.text import composed
 
 _SECONDS = 120
+_ORDER_IN_A_SECOND = 1e-6
 _OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _NO_NETWORK = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
 _LOG = (
@@ -30,10 +31,17 @@ class GitError(Exception):
 
 class Committed(Record, frozen=True):
     blob: str
-    time: int
-    """When the file came to have this content. Moving it does not count."""
+    time: float
+    """When the file came to have this content. A fraction puts the commits of one second in order."""
     is_first: bool
     """That was in a commit with no parent, which in a shallow clone may only seem so."""
+
+
+class Log(Record, frozen=True):
+    head: str
+    commits: int
+    files: dict[str, Committed]
+    """Every file in and under the folder."""
 
 
 class Staged(Record, frozen=True):
@@ -82,34 +90,46 @@ def staged_files(folder: Path) -> dict[str, Staged]:
     }
 
 
-def committed_files(folder: Path, head: str) -> dict[str, Committed]:
-    """Every file in and under the folder, from one pass over the history."""
+def read_log(folder: Path, head: str, earlier: Log | None) -> Log:
+    """One pass over the history, or over what came since an earlier one. A move is no change."""
+    if not (earlier and _is_ancestor(folder, earlier.head, head)):
+        earlier = Log("", 0, {})
     entries = (entry.partition("\t") for entry in _run(folder, "ls-tree", "-r", "-z", head).split("\0"))
     blobs = {path: details.rpartition(" ")[2] for details, _, path in entries if path}
+    log = _run(folder, *_LOG, f"{earlier.head}..{head}" if earlier.head else head, "--", ".")
+    commits = earlier.commits + log.count("\x01")
     sought = {path: path for path in blobs}  # by what each was called at that point
     files = {}
-    for time, is_first, blob, old_path, path in _changes(_run(folder, *_LOG, head, "--", ".")):
-        if blobs.get(sought.get(path, "")) == blob:
-            if old_path == path:
-                files[sought.pop(path)] = Committed(blob, time, is_first)
-            else:
-                files[sought[path]] = Committed(blob, time, is_first)
-                sought.setdefault(old_path, sought.pop(path))
-    return files
+    for change, old_path, path in _changes(log, commits):
+        if blobs.get(sought.get(path, "")) == change.blob:
+            files[last_path := sought.pop(path)] = change
+            if old_path != path:
+                sought.setdefault(old_path, last_path)
+    older = ((last_path, earlier.files.get(path)) for path, last_path in sought.items())
+    return Log(
+        head, commits, files | {path: each for path, each in older if each and each.blob == blobs[path]}
+    )
 
 
-def _changes(log: str) -> Iterator[tuple[int, bool, str, str, str]]:
-    """The newest first: the time, whether there is no parent, the new blob, the old path and the new."""
-    time, is_first = 0, False
+def _is_ancestor(folder: Path, commit: str, head: str) -> bool:
+    try:
+        return not _run(folder, "rev-list", "-n1", f"{head}..{commit}", "--")
+    except GitError:  # it has been pruned
+        return False
+
+
+def _changes(log: str, commits: int) -> Iterator[tuple[Committed, str, str]]:
+    """The newest first, each with the file's path before and after."""
+    time, is_first = 0.0, False
     fields = iter(log.split("\0"))
     for field in fields:
         if field.startswith("\x01"):
             written, *parents = field[1:].split()
-            time, is_first = int(written), not parents
+            time, is_first, commits = int(written) + commits * _ORDER_IN_A_SECOND, not parents, commits - 1
         elif (line := field.lstrip("\n")).startswith(":"):
             *_, old_blob, blob, status = line.split()
             old_path = path = next(fields)
             if status == "R100":
                 path = next(fields)
             if blob != old_blob or path != old_path:
-                yield time, is_first, blob, old_path, path
+                yield Committed(blob, time, is_first), old_path, path

@@ -1,10 +1,11 @@
-"""`History`: when each file under a folder last changed."""
+"""`History`: when each file last changed."""
 
 import enum
 import hashlib
 import logging
 import os
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -17,12 +18,13 @@ from msgspec import msgpack
 from graphwiki.errors import UnreadableError
 from graphwiki.files import os_path, read_bytes
 from graphwiki.history import git
-from graphwiki.history.git import Committed, GitError, Staged
+from graphwiki.history.git import Committed, GitError, Log, Staged
 from graphwiki.model import folder_of
 from graphwiki.text import composed
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MOVED_BY_A_COMMIT = ("HEAD", "index", "logs/HEAD", "shallow")
+_SECONDS_BEFORE_ASKING_AGAIN = 60
 _log = logging.getLogger(__name__)
 
 
@@ -51,32 +53,35 @@ class _Repository:
     def __init__(self, folder: Path, cache_folder: Callable[[], Path]) -> None:
         self._folder = folder
         self._own_folder: Path | None = None
+        self._asked_at = time.monotonic()
         self._committed: dict[str, Committed] = {}
         self._staged: dict[str, Staged] = {}
         try:
             own_folder, head, self._is_shallow = git.head_of(folder)
             self._stamps = _stamps(own_folder)
             if head:
-                self._committed = self._committed_files(f"{head} {self._stamps[-1]}", head, cache_folder)
+                self._committed = self._read_log(head, str(self._stamps[-1]), cache_folder).files
                 self._staged = git.staged_files(folder)
             self._own_folder = own_folder
         except GitError as error:
             _log.debug("The history of %s is not known: %s", folder, error)
 
-    def _committed_files(self, key: str, head: str, cache_folder: Callable[[], Path]) -> dict[str, Committed]:
-        name = "history-" + hashlib.sha256(os.fsencode(self._folder)).hexdigest()[:16]
+    def _read_log(self, head: str, depth: str, cache_folder: Callable[[], Path]) -> Log:
+        """`depth` differs whenever a shallow clone's does."""
+        name, saved = "history-" + hashlib.sha256(os.fsencode(self._folder)).hexdigest()[:16], None
         with suppress(OSError, msgspec.DecodeError):
-            saved = (cache_folder() / name).read_bytes()
-            saved_key, files = msgpack.decode(saved, type=tuple[str, dict[str, Committed]])
-            if saved_key == key:
-                return dict(files)
-        committed = git.committed_files(self._folder, head)
-        with suppress(OSError):
-            (cache_folder() / name).write_bytes(msgpack.encode((key, committed)))
-        return committed
+            saved_depth, log = msgpack.decode((cache_folder() / name).read_bytes(), type=tuple[str, Log])
+            saved = log if saved_depth == depth else None
+        if saved is None or saved.head != head:
+            saved = git.read_log(self._folder, head, saved)
+            with suppress(OSError):
+                (cache_folder() / name).write_bytes(msgpack.encode((depth, saved)))
+        return saved
 
     def is_current(self) -> bool:
-        return self._own_folder is not None and self._stamps == _stamps(self._own_folder)
+        if self._own_folder is None:
+            return time.monotonic() < self._asked_at + _SECONDS_BEFORE_ASKING_AGAIN
+        return self._stamps == _stamps(self._own_folder)
 
     def change(self, path: str, status: os.stat_result) -> Change:
         committed = self._committed.get(composed(path))
@@ -116,31 +121,31 @@ def _stamps(own_folder: Path) -> list[tuple[int, int] | None]:
 class History:
     """Outlives snapshots, so that git is asked again only after a commit or a checkout."""
 
-    def __init__(self, root: Path, cache_folder: Callable[[], Path]) -> None:
+    def __init__(self, cache_folder: Callable[[], Path]) -> None:
         """`cache_folder` raises OSError if there is none."""
-        self.root = root
         self._cache_folder = cache_folder
-        self._repositories: dict[str, _Repository] = {}
+        self._repositories: dict[Path, _Repository] = {}
         self._lock = threading.Lock()
 
-    def repository(self, top: str) -> _Repository:
+    def repository(self, folder: Path) -> _Repository:
         with self._lock:
-            if top not in self._repositories or not self._repositories[top].is_current():
-                self._repositories[top] = _Repository(self.root / top, self._cache_folder)
-            return self._repositories[top]
+            if folder not in self._repositories or not self._repositories[folder].is_current():
+                self._repositories[folder] = _Repository(folder, self._cache_folder)
+            return self._repositories[folder]
 
 
 class Timeline:
-    """The history for one request, in which each folder's repository is looked for once."""
+    """The history of the files under a root, for one request."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, root: Path) -> None:
+        self._root = root
         self._history = history
         self._homes: dict[str, tuple[str, _Repository] | None] = {}
 
     def last_change(self, path: str) -> Change | None:
         """None if the file is gone."""
         try:
-            status = os.lstat(os_path(self._history.root, path))
+            status = os.lstat(os_path(self._root, path))
         except OSError:
             return None
         if not (home := self._home(folder_of(path))):
@@ -151,10 +156,10 @@ class Timeline:
     def _home(self, folder: str) -> tuple[str, _Repository] | None:
         """The innermost repository, and where it starts. A submodule has its own."""
         if folder not in self._homes:
-            root = self._history.root
+            root = self._root
             places = [root / folder] if folder else [root, *root.parents]
             if any(os.path.lexists(place / ".git") for place in places):
-                self._homes[folder] = folder, self._history.repository(folder)
+                self._homes[folder] = folder, self._history.repository(root / folder)
             else:
                 self._homes[folder] = self._home(folder_of(folder)) if folder else None
         return self._homes[folder]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from graphwiki.dialects.site import Site
 from graphwiki.dialects.sites import Sites, place_in
+from graphwiki.dialects.sources import USUAL_FOLDER
 from graphwiki.links.directory import Directory
 from graphwiki.links.target import BROKEN, UNCHECKED, Target, spellings
 from graphwiki.model import file_stem, folder_of, is_under, joined, without_suffix
@@ -108,6 +109,8 @@ class ByName:
         tops = [self._root / path for path in excluded if not os.path.islink(self._root / path)]
         if (site := self._sites.main).dialect.links_by_name and site.in_content(self._sites.root):
             tops.append(Path(site.content + "/"))
+        if self._sites.sources.has_unseen:
+            tops.append(self._root.parent / USUAL_FOLDER)
         for top in tops:
             for parent, folders, files in os.walk(top):
                 folders[:] = [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
+from posixpath import splitext
 from urllib.parse import unquote
 
 from graphwiki.dialects.site import Site
@@ -50,6 +51,12 @@ def file_labels(path: str) -> Iterator[str]:
         yield f"folder:{folder.rpartition('/')[2]}"
 
 
+def source_labels(path: str) -> Iterator[str]:
+    """A source has labels of its own, so that a link by name finds a page before a source."""
+    yield f"path:{folded(without_suffix(path))}"
+    yield from (f"source:{folded(name)}" for name in (file_stem(path), splitext(path.rpartition("/")[2])[0]))
+
+
 def page_labels(page: Page) -> Iterator[str]:
     yield f"title:{folded(page.title)}"
     yield from (f"alias:{folded(alias)}" for alias in page.aliases)
@@ -92,6 +99,9 @@ class Directory:
     def files_named(self, name: str) -> tuple[str, ...]:
         """By the last part of their paths, which for a page has no suffix."""
         return self._under("file", name)
+
+    def sources_named(self, name: str) -> tuple[str, ...]:
+        return self._under("source", name)
 
     def has_folder(self, path: str) -> bool:
         return (

@@ -4,13 +4,14 @@ import re
 from urllib.parse import unquote
 
 from graphwiki.dialects.site import Site
-from graphwiki.dialects.sites import Sites
+from graphwiki.dialects.sites import Sites, place_in
 from graphwiki.dialects.syntax import ANY_ID, TEMPLATED
 from graphwiki.links.by_name import ByName
 from graphwiki.links.by_path import PROJECT_ALIAS, ByPath
+from graphwiki.links.by_source import BySource
 from graphwiki.links.by_url import ByUrl, is_attachment
 from graphwiki.links.directory import Directory
-from graphwiki.links.target import BROKEN, UNCHECKED, Target, Verdict
+from graphwiki.links.target import BROKEN, UNCHECKED, Target, Verdict, spellings
 from graphwiki.model import BY_NAME, Link, LinkStyle, folder_of, is_page_name, is_under
 from graphwiki.text import composed
 
@@ -29,12 +30,14 @@ class Resolver:
         self._by_name = ByName(sites, directory)
         self._by_path = ByPath(sites, directory, self._by_name)
         self._by_url = ByUrl(sites, directory, self._by_path)
+        self.sources, self.by_source = sites.sources, BySource(sites, directory)
+        self._has_sources = bool(sites.sources.paths or sites.sources.has_unseen)
         every = (*sites.found, sites.rest)
         self._depends_on_page = any(site.dialect.links_are_urls for site in every)
         self._depends_on_name = any(
             site.languages.written_in == "suffix" and site.languages.codes[1:] for site in every
         )
-        self._known: dict[tuple[str, str, int], Target] = {}
+        self._known: dict[tuple[str, str, int, bool], Target] = {}
 
     def resolve(self, source: str, link: Link) -> Target:
         """The file that a link on the page `source` leads to. Its fragment is not looked at."""
@@ -50,10 +53,10 @@ class Resolver:
             return Target(beside)  # most links, so these are not worth remembering
         is_own = self._depends_on_name or (self._depends_on_page and written[0] != "/")
         target = self._known.get(
-            key := (source if is_own else source.rpartition("/")[0], written, link.style)
+            key := (source if is_own else source.rpartition("/")[0], written, link.style, link.is_citation)
         )
         if target is None:
-            target = self._resolve(source, written.rstrip(), link.style)
+            target = self._page_or_source(source, written.rstrip(), link)
             is_templated = target.verdict is Verdict.BROKEN and _TEMPLATED.search(written)
             target = self._known[key] = UNCHECKED if is_templated else target
         return target
@@ -63,10 +66,35 @@ class Resolver:
         path = self.resolve(source, link).path
         return path if path in self._directory.pages else None
 
+    def _page_or_source(self, source: str, written: str, link: Link) -> Target:
+        """A `sources` entry means a source if it can, and any other link a page."""
+        if link.style is LinkStyle.SOURCE and "://" in written:
+            return UNCHECKED
+        target = self._resolve(source, written, link.style)
+        if not self._has_sources or (target.path and not link.is_citation):
+            return target
+        by_name = link.is_citation or link.style in BY_NAME
+        in_sources = self.by_source.resolve(source, composed(unquote(written)), by_name=by_name)
+        return in_sources if in_sources and (in_sources.path or not target.path) else target
+
+    def _entry(self, source: str, path: str, site: Site) -> Target:
+        """From the page, else from the root. A bare word is a description, and not a page's name."""
+        if not re.search(r"/|\.\w+$", path):
+            return BROKEN
+        beside, from_root = (
+            spellings(place_in(self._sites.place(each), path)) for each in (folder_of(source), "")
+        )
+        places = [*beside, *from_root] if path[0] != "/" else from_root
+        return self._by_path.first_file(places) or self._by_path.missing(
+            site, [*places, place_in(site.top, path)]
+        )
+
     def _resolve(self, source: str, written: str, style: LinkStyle) -> Target:
         site, path = self._sites.of(source), composed(unquote(written.partition("?")[0]))
         if not path:
             return UNCHECKED
+        if style is LinkStyle.SOURCE:
+            return self._entry(source, path.replace("\\", "/"), site)
         if style in BY_NAME:
             return self._named(source, written, style, site)
         if style is LinkStyle.ID:

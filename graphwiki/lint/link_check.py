@@ -73,6 +73,7 @@ class _Checker:
     def check_pages(self, wirings: Iterable[tuple[str, Wiring]]) -> LinkCheck:
         corpus, check = self._corpus, self._check
         resolve, pages = corpus.resolver.resolve, set(corpus.pages)
+        has_sources = bool(corpus.sites.sources.paths)
         for source, wiring in wirings:
             check.external += len(wiring.external_links)
             check.checked += len(wiring.links)
@@ -80,6 +81,9 @@ class _Checker:
             has_build = site.dialect.has_sidebar and not site.is_guess and corpus.is_built(source)
             for link in wiring.links:
                 target = resolve(source, link)
+                if link.is_citation and (link.style is LinkStyle.SOURCE or (has_sources and not target.path)):
+                    check.checked -= 1  # another rule judges these
+                    continue
                 if not target.path:
                     self._look_further(CheckedLink(source, link, target), site)
                 elif has_build and (cause := why_dead(corpus, source, link, target, site)):

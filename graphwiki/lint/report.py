@@ -1,6 +1,6 @@
 """`Linter`: runs the chosen rules, at the levels that the settings give them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.dialects.syntax import TEMPLATED
@@ -29,19 +29,22 @@ class Linter:
     def needs_mentions(self, asked: Sequence[str], notes: bool) -> bool:
         return any(RULES[name].reads_mentions for name in self._chosen(asked, notes))
 
-    def report(self, asked: Sequence[str], under: str, notes: bool) -> Report:
+    def report(
+        self, asked: Sequence[str], under: str, notes: bool, withheld_sources: Collection[str]
+    ) -> Report:
         """Findings in or under the path `under`. A rule that is asked for by name is shown at any level."""
         key = (tuple(asked), under, notes)
         if (report := self._reports.get(key)) is None:
-            scope = self._scope(under)
+            scope = Scope(self._corpus, self._mentions, under, withheld_sources)
             with paused_collector():
                 report = self._run(scope, asked, under, notes)
-            if not scope.links.looked_beyond:  # that can change while the snapshot does not
+            # What lies outside the folder, and what is stale, can change while the snapshot does not.
+            if not (scope.links.looked_beyond or self._corpus.can_go_stale):
                 self._reports = dict([*self._reports.items(), (key, report)][-_REPORTS_KEPT:])
         return report.copy()
 
     def unchecked(self, under: str) -> list[UncheckedLink]:
-        scope, wirings = self._scope(under), self._corpus.wirings
+        scope, wirings = Scope(self._corpus, None, under, ()), self._corpus.wirings
         local = (
             UncheckedLink(each.source, each.link.line, each.link.target.replace(TEMPLATED, "{{…}}"), False)
             for each in scope.links.unchecked
@@ -52,11 +55,6 @@ class Linter:
             for url, line in wirings[path].external_links
         )
         return sorted([*local, *external], key=lambda link: (link.is_external, link.path, link.line))
-
-    def _scope(self, under: str) -> Scope:
-        return Scope(
-            self._corpus, self._mentions, [path for path in self._corpus.pages if is_under(path, under)]
-        )
 
     def _run(self, scope: Scope, asked: Sequence[str], under: str, notes: bool) -> Report:
         corpus, ignore = self._corpus, self._corpus.settings.lint.ignore

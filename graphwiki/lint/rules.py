@@ -8,9 +8,11 @@ from graphwiki.corpus.editions import edition_of
 from graphwiki.graph.edges import GENERIC_NAME_USES
 from graphwiki.graph.names import name_key
 from graphwiki.links.anchors import fragment_of
+from graphwiki.lint import upkeep
+from graphwiki.lint.odd_properties import odd_property
 from graphwiki.lint.repairs import Repairs, rewritten
 from graphwiki.lint.scope import Fault, Scope
-from graphwiki.model import FOLDER_PAGE_NAMES, Link, LinkStyle, is_housekeeping
+from graphwiki.model import FOLDER_PAGE_NAMES, Link, LinkStyle, file_stem, is_housekeeping
 from graphwiki.results import Level
 from graphwiki.settings import SETTINGS_FILE, line_in_settings
 from graphwiki.text import clipped, folded
@@ -134,10 +136,15 @@ def _frontmatter(scope: Scope) -> Iterator[Fault]:
 
 
 def _duplicate_title(scope: Scope) -> Iterator[Fault]:
-    pages = scope.corpus.pages
+    pages, described = scope.corpus.pages, scope.corpus.page_tables.properties
     namesakes: dict[str, list[str]] = defaultdict(list)
     for page in pages.values():
-        namesakes[folded(page.title)].append(page.path)
+        # A bare listing of a folder has the heading of its first group for a title.
+        if not (
+            page.is_log
+            or (page.is_link_list and file_stem(page.path) == "index" and page.path not in described)
+        ):
+            namesakes[folded(page.title)].append(page.path)
     by_edition: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for title, paths in namesakes.items():
         for path in paths if len(paths) > 1 else ():
@@ -235,6 +242,11 @@ RULES = {
     "duplicate-title": Rule("warning", _duplicate_title),
     "unused-exclude": Rule("warning", _unused_exclude),
     "case-mismatch": Rule("warning", _case_mismatch),
+    "stale-page": Rule("warning", upkeep.stale_page),
+    "missing-source": Rule("warning", upkeep.missing_source),
+    "not-in-index": Rule("warning", upkeep.not_in_index),
+    "uncited-source": Rule("note", upkeep.uncited_source),
+    "odd-property": Rule("note", odd_property),
     "unreachable": Rule("note", _unreachable),
     "dead-end": Rule("note", _dead_end),
     "unlinked-mention": Rule("note", _unlinked_mention, reads_mentions=True),

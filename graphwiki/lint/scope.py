@@ -1,12 +1,13 @@
 """What the rules look at."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.graph.mentions import MentionTables
 from graphwiki.lint.link_check import LinkCheck, check_links
-from graphwiki.model import is_housekeeping
+from graphwiki.model import is_under
 
 
 class Fault(NamedTuple):
@@ -22,9 +23,13 @@ class Fault(NamedTuple):
 class Scope:
     """The pages that findings are wanted for. What several rules share is worked out when one first asks."""
 
-    def __init__(self, corpus: Corpus, mentions: MentionTables | None, paths: list[str]) -> None:
+    def __init__(
+        self, corpus: Corpus, mentions: MentionTables | None, under: str, withheld_sources: Collection[str]
+    ) -> None:
         self.corpus = corpus
-        self.paths = paths
+        self.under = under
+        self.paths = [path for path in corpus.pages if is_under(path, under)]
+        self.withheld_sources = withheld_sources
         self._mentions = mentions
 
     @property
@@ -43,10 +48,4 @@ class Scope:
 
     @cached_property
     def ordinary_pages(self) -> list[str]:
-        """Those that links should lead to: not entry pages, logs, or what a site lists or leaves out."""
-        corpus, spared = self.corpus, set(self.corpus.entry_pages)
-        spared.update(corpus.navigation.depths)
-        if any(site.dialect.has_sidebar for site in (*corpus.sites.served, corpus.sites.rest)):
-            unpublished = (page.path for page in corpus.pages.values() if page.is_unpublished)
-            spared.update(path for path in unpublished if corpus.sites.of(path).dialect.has_sidebar)
-        return [path for path in self.paths if path not in spared and not is_housekeeping(path)]
+        return [path for path in self.corpus.linkable_pages if is_under(path, self.under)]

@@ -18,7 +18,7 @@ from graphwiki.text import one_line
 
 _KEY_LINE = re.compile(r"^([^\W\d][\w -]{0,60}?)[ \t]*+(?::|=)", re.MULTILINE)
 _COMMENT_LINES = re.compile(r"(?:\s*+#.*+)*+\s*+")
-_WRITTEN_LINK = re.compile(r"\[\[([^\[\]]++)\]\]|\]\(<?([^()<>]++)")
+WRITTEN_LINK = re.compile(r"\[\[([^\[\]]++)\]\]|\]\(<?([^()<>]++)")
 _WIKILINK = re.compile(r"\[\[([^\[\]\n]++)\]\](?!\()")
 _WRITTEN_KEY = re.compile(r"""(?m)^["']?([^\s"':=][^\n"':=]*?)["']? *+[:=]""")
 _NOTHING = ("", "~", "null")
@@ -48,6 +48,7 @@ class _Toml(BaseHandler):
         raise NotImplementedError("graphwiki never writes a page")
 
 
+SOURCE_KEYS = ("sources", "source")
 _HANDLERS = (_Yaml(), _Toml())
 _BAD_SYNTAX = (yaml.YAMLError, ValueError, RecursionError)
 
@@ -70,7 +71,7 @@ class Frontmatter:
         """The entries of a list, or of a comma-separated string."""
         found: list[str] = []
         for value in (self.values[key] for key in keys if key in self.values):
-            is_plain_string = isinstance(value, str) and not _WRITTEN_LINK.search(value)
+            is_plain_string = isinstance(value, str) and not WRITTEN_LINK.search(value)
             found += islice(value.split(",") if is_plain_string else _listed(value), limits.FRONTMATTER_ITEMS)
         return [text for item in found if (text := one_line(item[: limits.YAML_CHARS // 10])) not in _NOTHING]
 
@@ -82,21 +83,28 @@ class Frontmatter:
         return {key[1].lower(): key.end() for key in reversed(list(_WRITTEN_KEY.finditer(self.source)))}
 
     def links(self) -> Iterator[Link]:
-        """The entries under `related`, and the wikilinks in any other property."""
+        """The entries under `related`, and the wikilinks in any other property but `sources`."""
         for key, value in self.values.items():
             if key == "related":
-                found = (_WRITTEN_LINK.findall(item) or [(item, "")] for item in self.items(key))
+                found = (WRITTEN_LINK.findall(item) or [(item, "")] for item in self.items(key))
                 targets = [wiki or markdown for links in found for wiki, markdown in links]
                 yield from self._placed(key, targets, LinkStyle.RELATED)
-            elif targets := [each for text in leaves(value) for each in _WIKILINK.findall(text)]:
+            elif key not in SOURCE_KEYS and (
+                targets := [each for text in leaves(value) for each in _WIKILINK.findall(text)]
+            ):
                 yield from self._placed(key, targets[: limits.FRONTMATTER_ITEMS], LinkStyle.PROPERTY)
 
     def _placed(self, key: str, targets: list[str], style: LinkStyle) -> Iterator[Link]:
+        for written, line in zip(targets, self.lines_of(key, targets), strict=True):
+            yield Link(written.partition("|")[0].strip(), style, line)
+
+    def lines_of(self, key: str, texts: list[str]) -> Iterator[int]:
+        """Where each of the texts stands, which follow each other under a key."""
         position, line = self._key_ends.get(key, 0), self.line_of(key)
-        for written in targets:
+        for written in texts:
             found = max(position, self.source.find(written, position) + 1)
             position, line = found, line + self.source.count("\n", position, found)
-            yield Link(written.partition("|")[0].strip(), style, line)
+            yield line
 
 
 def _listed(value: Any) -> Iterator[str]:

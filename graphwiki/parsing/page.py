@@ -30,6 +30,7 @@ from graphwiki.model import (
 from graphwiki.parsing.frontmatter import Frontmatter, split_frontmatter
 from graphwiki.parsing.glossary import GlossaryReader, is_glossary_name, page_as_term
 from graphwiki.parsing.markdown import MarkdownReader
+from graphwiki.parsing.provenance import expiry_problems, is_deprecated, stated_date
 from graphwiki.parsing.publication import changes_later, is_unbuilt, is_withheld
 from graphwiki.parsing.references import ignored_lines, wiring_of
 from graphwiki.text import clipped, composed
@@ -39,6 +40,9 @@ _LANGUAGE_CHARS = 400
 _PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
 _SPACES_IN_SYNTAX = r"^(?=[^\n\xa0]{0,80}+\xa0)[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++"
 _SPACE_AFTER_A_MARK = re.compile(r"\xa0(?<![^\s#*+.:-]\xa0)")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_NOT_TITLES = ("Schema", "Examples", "Computation", "Citations")
+"""The Open Knowledge Format gives these sections of a typed page a first-level heading."""
 _LINE_OF_LINKS = re.compile(r"[^\w\[]*+(?:\d++\.[^\w\[]*+)?\[|\s*+<Link")
 
 
@@ -98,7 +102,8 @@ def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...
         title=title,
         title_line=title_line,
         type=clipped(
-            fields.get("type") or (path.partition("/")[0] if "/" in path else ""), limits.TITLE_CHARS
+            "source" if sites.sources.holds(path) else fields.get("type") or _top_folder(path, sites),
+            limits.TITLE_CHARS,
         ),
         tags=_tags([*front.items("tags", "tag"), *reader.tags]),
         aliases=aliases,
@@ -109,15 +114,25 @@ def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...
         is_unpublished=is_left_out or is_withheld(front, text, dialect),
         is_unbuilt=is_left_out or is_unbuilt(front, dialect),
         ignored_lines=ignored_lines(text),
+        is_deprecated=is_deprecated(front),
+        stated_date=stated_date(front),
+        stale_after=fields.get("stale_after", "")[: limits.TITLE_CHARS],
+        is_log=stem == "log" and any(_DAY.fullmatch(heading.text) for heading in reader.headings[:2]),
         is_link_list=_is_link_list(stem, body, reader.links),
         has_includes=any(link.style is LinkStyle.INCLUDE for link in reader.links),
         terms=tuple(terms),
-        problems=front.problems,
+        problems=front.problems + expiry_problems(front),
         misread=_misread(source),
         changes_later=changes_later(front, dialect),
     )
     wiring = wiring_of(front, reader, dialect, tuple(url for url, _ in sites.own_urls(site)))
     return ParsedPage(page, wiring, reader.passages, front.properties)
+
+
+def _top_folder(path: str, sites: Sites) -> str:
+    """Beside a sources folder, `wiki/` holds all the pages and so tells nothing."""
+    first, slash, _ = (path.removeprefix("wiki/") if sites.sources.inside else path).partition("/")
+    return first if slash else ""
 
 
 def _misread(source: Text) -> Problem | None:
@@ -141,7 +156,7 @@ def _title(fields: Fields, front: Frontmatter, passages: list[Passage], stem: st
     first_h1 = next((passage for passage in passages if passage.level == 1 and passage.heading), None)
     return (
         (clipped(first_h1.heading, limits.TITLE_CHARS), first_h1.line)
-        if first_h1
+        if first_h1 and not ("type" in fields and first_h1.heading in _NOT_TITLES)
         else (clipped(stem, limits.TITLE_CHARS) or stem, 1)
     )
 

@@ -9,6 +9,7 @@ from graphwiki.dialects.syntax import rewrite
 from graphwiki.model import Link, LinkStyle, Wiring, is_under
 from graphwiki.parsing.frontmatter import Frontmatter
 from graphwiki.parsing.markdown import MarkdownReader
+from graphwiki.parsing.provenance import citations
 
 _IGNORE_COMMENT = (
     r"(?P<alone>^[ \t]*+)?(?:<!--|\{/\*|%%) *+graphwiki-ignore(?P<file>-file)?"
@@ -19,7 +20,7 @@ _IGNORE_COMMENT = (
 def wiring_of(
     front: Frontmatter, reader: MarkdownReader, dialect: Dialect, own_urls: tuple[str, ...]
 ) -> Wiring:
-    links, external = [*front.links(), *reader.links], reader.external_links
+    links, external = [*front.links(), *citations(front), *reader.links], reader.external_links
     if dialect.shared_ids == "labels":
         own_ids = set(reader.anchors.ids)
         links = [_as_label(link) if link.target[1:] not in own_ids else link for link in links]

@@ -26,7 +26,10 @@ _LINES_BYTES = 16_000
 
 def _title(wiki: "Wiki", section: Section) -> str:
     place = f" in {inline(section.path)}/" if section.path else ""
-    notes = cut(" ".join([*section.notes, wiki.unread_note]), _NOTES_BYTES)
+    sources = (
+        [] if section.path else [f"Its sources are in {inline(folder)}/." for folder in wiki.source_folders]
+    )
+    notes = cut(" ".join([*section.notes, *sources, wiki.unread_note]), _NOTES_BYTES)
     return f"{wiki.name}: {counted(section.total, 'page')}{place}\n{notes}".strip()
 
 
@@ -90,9 +93,9 @@ def _refuse_past_the_end(offset: int, total: int) -> None:
         raise BadRequestError(f"offset must be from 0 to {max(total - 1, 0):,} here.")
 
 
-def _tally(wiki: "Wiki", found: Occurrences) -> str:
+def _tally(found: Occurrences) -> str:
     tally = f"{counted(found.total, 'line')} in {counted(found.pages, 'page')}." if found else "No match."
-    return f"{tally} {wiki.unread_note}".rstrip()
+    return " ".join([tally, *found.notes])
 
 
 def _matching_lines(found: Occurrences) -> Iterator[str]:
@@ -103,14 +106,14 @@ def _matching_lines(found: Occurrences) -> Iterator[str]:
             yield ("" if number else marked(path, row.marks) + "\n") + f"{row.line}: {text}"
 
 
-def whole_grep(wiki: "Wiki", found: Occurrences) -> str:
-    return "\n".join([_tally(wiki, found), *_matching_lines(found)])
+def whole_grep(found: Occurrences) -> str:
+    return "\n".join([_tally(found), *_matching_lines(found)])
 
 
-def grep(wiki: "Wiki", found: Occurrences, asked: Mapping[str, Any], offset: int) -> str:
+def grep(found: Occurrences, asked: Mapping[str, Any], offset: int) -> str:
     _refuse_past_the_end(offset, found.total)
     lines = taken(_matching_lines(found), _LINES_BYTES)
     end = offset + len(lines)
     return "\n".join(
-        [_tally(wiki, found), *lines, going_on(found.total - end, "grep_wiki", **asked, offset=end)]
+        [_tally(found), *lines, going_on(found.total - end, "grep_wiki", **asked, offset=end)]
     ).rstrip()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 from graphwiki import limits
 from graphwiki.errors import GraphwikiError
@@ -31,7 +32,10 @@ def _counts(counts: Mapping[str, int], most: int) -> str:
 
 def _size(info: Info) -> str:
     pages, links = counted(info.pages, "page"), counted(info.links, "link")
-    return f"{pages}, {links} between them, {counted(info.terms, 'glossary term')}."
+    size = f"{pages}, {links} between them, {counted(info.terms, 'glossary term')}."
+    folders = inline("".join(f" Source files are in {folder}/." for folder in info.source_folders))
+    sources = f" {counted(info.sources, 'source')}, {counted(info.stale_pages, 'stale page')}.{folders}"
+    return size + sources * bool(info.sources or info.stale_pages)
 
 
 def _authored(wiki: Wiki, path: str | None) -> str:
@@ -133,6 +137,11 @@ def info(wiki: Wiki) -> str:
             if counts
         ),
         f"Depth: {depth if facts.index_page else 'there is no index page to count from'}",
+        *[
+            "Links into the raw folder beside the wiki are unchecked. To read it, pass --sources "
+            + str(Path(facts.root).parent / "raw")
+        ]
+        * facts.has_unseen_sources,
         *(f'The exclude "{pattern}" matches nothing.' for pattern in facts.unused_excludes),
     ]
     lists = [

@@ -15,7 +15,7 @@ _FOOTER_LINKS = 40
 _FOOTER_BYTES = 4_000
 _ATTACHMENTS_BYTES = 1_500
 _OPENING_OUTLINE_BYTES = 8_000
-_TEXT_BYTES = limits.REPLY_BYTES - _FOOTER_BYTES - _ATTACHMENTS_BYTES - 3_500
+_TEXT_BYTES = limits.REPLY_BYTES - _FOOTER_BYTES - 2 * _ATTACHMENTS_BYTES - 3_500
 _TEXT_BYTES_AFTER_AN_OUTLINE = 8_000
 _NAMESAKES_SHOWN = 5
 
@@ -33,6 +33,11 @@ def _footer(wiki: "Wiki", document: Document) -> str:
     files = (f"- {inline(path)}: {kind}" for path, kind in document.attachments)
     lines = [
         *_list("Related pages", taken(related, _FOOTER_BYTES), len(document.related)),
+        *_list(
+            "Sources",
+            taken((f"- {inline(name)}" for name in document.sources), _ATTACHMENTS_BYTES),
+            len(document.sources),
+        ),
         *_list("Attachments", taken(files, _ATTACHMENTS_BYTES), len(document.attachments)),
     ]
     return "\n".join(["\n---", *lines]) if lines else ""
@@ -122,7 +127,7 @@ def outline(document: Document, lines: str, offset: int) -> str:
 
 
 def attachment(file: Attachment) -> str:
-    used = f"used on {listed(file.pages, _NAMESAKES_SHOWN)}"
+    used = f"used on {listed(file.pages, _NAMESAKES_SHOWN) or 'no page'}"
     return inline(
         f"{file.path} is {file.kind} of {counted(file.size, 'byte')}, {used}. {file.why_not_shown}"
     ).rstrip()

@@ -34,8 +34,8 @@ class _Candidate(NamedTuple):
         return self.reading.ranked[self.rank][1]
 
 
-def gather(engine: Engine, found: Found, max_chars: int) -> Matches[Extract]:
-    corpus, reader = engine.corpus, Reader(engine, found)
+def gather(found: Found, max_chars: int) -> Matches[Extract]:
+    engine, corpus, reader = found.engine, found.engine.corpus, Reader(found)
     kept_for_terms = int(max_chars * _TERM_SHARE) if corpus.terms else 0
     room = (
         max_chars - sum(map(len, found.notes)) - len(corpus.settings.name) - _OPENING_CHARS - kept_for_terms

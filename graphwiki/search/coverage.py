@@ -40,4 +40,5 @@ def translation_note(text: str, languages: Sequence[str]) -> str:
     # Kanji alone cannot be told from Chinese.
     if not (own and languages) or own in languages or (own == "chinese" and "japanese" in languages):
         return ""
-    return f"The wiki is in {languages[0].title()}: translate the query into {languages[0].title()}."
+    main = languages[0].title()
+    return f"The wiki is {'mostly ' * (len(languages) > 1)}in {main}: translate the query into {main}."

@@ -38,6 +38,7 @@ _ASKING_FOR_A_MEANING = re.compile(
 class Found:
     """A query and its ranked pages, before they are dressed as one kind of result or another."""
 
+    engine: "Engine"
     text: str
     query: ParsedQuery
     ranked: list[Ranked]
@@ -86,7 +87,7 @@ class Engine:
         allowed, notes = (frozenset(selection.paths), selection.notes) if selection else (None, [])
         if selection and not text:
             listed = [Ranked(path, 1.0, coverage=1.0) for path in selection.paths[:limit]]
-            return Found(text, ParsedQuery(), listed, notes, "", allowed, filters)
+            return Found(self, text, ParsedQuery(), listed, notes, "", allowed, filters)
         self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
         query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
         ranker = Ranker(query, Matcher(query, self.index, allowed, labels), self.graph)
@@ -104,7 +105,7 @@ class Engine:
             *(() if ranked else self._nearest_names(text)),
         ]
         doubt = weak_note(best, bool(selection or labels)) if weak else ""
-        return Found(text, query, ranked[:limit], list(filter(None, notes)), doubt, allowed)
+        return Found(self, text, query, ranked[:limit], list(filter(None, notes)), doubt, allowed)
 
     def _missing_note(self, query: ParsedQuery) -> str:
         where = "Not in what could be read: " if self.corpus.unread else "Nowhere in the wiki: "

@@ -41,7 +41,7 @@ def examples(engine: Engine, found: Found, language: str | None, limit: int) -> 
     wanted = code_language(language.strip()) if language else None
     written: dict[str, _Block] = {}
     included: dict[str, _Block] = {}
-    reader = Reader(engine, found)
+    reader = Reader(found)
     for each in sorted(_scored_blocks(reader, found), key=lambda each: -each.score):
         if each.code.source:
             included.setdefault(each.path, each)

@@ -6,7 +6,7 @@ from graphwiki.corpus.headings import Headings
 from graphwiki.model import Page, Passage
 from graphwiki.results import Hit, Matches, place
 from graphwiki.search import weights
-from graphwiki.search.engine import Engine, Found
+from graphwiki.search.engine import Found
 from graphwiki.search.entries import properties_passage
 from graphwiki.search.excerpts import Quotation, Reading
 from graphwiki.search.ranker import Ranked
@@ -20,8 +20,8 @@ _COST_OF_A_LABEL = 40
 class Reader:
     """Reads the pages that one query found."""
 
-    def __init__(self, engine: Engine, found: Found) -> None:
-        self._engine, self._corpus, self._query = engine, engine.corpus, found.query
+    def __init__(self, found: Found) -> None:
+        self._engine, self._corpus, self._query = found.engine, found.engine.corpus, found.query
         self._spotter = Spotter(found.query)
         self._passages: dict[str, list[Passage]] = {}
 
@@ -56,8 +56,8 @@ class Reader:
         return Headings(self.passages(page.path)).name_at(passage.line)
 
 
-def hits(engine: Engine, found: Found) -> Matches[Hit]:
-    reader, corpus, rows = Reader(engine, found), engine.corpus, []
+def hits(found: Found) -> Matches[Hit]:
+    reader, corpus, rows = Reader(found), found.engine.corpus, []
     for rank, ranked in enumerate(found.ranked):
         page = corpus.pages[ranked.path]
         chars, passages = weights.EXCERPTS[min(rank, len(weights.EXCERPTS) - 1)]
@@ -80,7 +80,7 @@ def hits(engine: Engine, found: Found) -> Matches[Hit]:
                 relevance=round(ranked.relevance, 2),
             )
         )
-    return found.matches(rows, engine.definitions_asked_for(found.text))
+    return found.matches(rows, found.engine.definitions_asked_for(found.text))
 
 
 def _excerpt(reader: Reader, page: Page, quotations: list[Quotation]) -> str:

@@ -89,6 +89,8 @@ class Ranker:
             self._lift_well_linked()
             self._spread()
 
+        for path in self._graph.corpus.deprecated_pages.intersection(self._found):
+            self._found[path].relevance *= weights.DEPRECATED
         best = max((ranked.relevance for ranked in self._found.values()), default=0.0) or 1.0
         for path, ranked in self._found.items():
             ranked.relevance /= best

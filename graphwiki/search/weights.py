@@ -32,6 +32,7 @@ NAMED_IN_QUERY = 0.5
 # 3. The graph
 INBOUND_LINK_LIFT = 0.09
 INDEX_PAGE = 0.85
+DEPRECATED = 0.6
 SEEDS = 4
 """The best hits, which pass score on to their neighbours."""
 SEED_SHARPNESS = 3

@@ -20,7 +20,7 @@ from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from graphwiki import __version__
 from graphwiki.errors import BadRequestError, GraphwikiError, NotFoundError, NoWikiError
 from graphwiki.replies.budget import within_the_limit
-from graphwiki.server import resources, tools
+from graphwiki.server import prompts, resources, tools
 from graphwiki.server.instructions import coverage, instructions
 from graphwiki.server.live import LiveWiki
 from graphwiki.text import encodable
@@ -66,6 +66,7 @@ class App:
             on_list_resource_templates=self._list_templates,
             on_read_resource=self._read_resource,
             on_list_prompts=self._list_prompts,
+            on_get_prompt=self._get_prompt,
             on_completion=self._complete,
             on_subscriptions_listen=ListenHandler(self._bus),
         )
@@ -186,8 +187,17 @@ class App:
         )
 
     async def _list_prompts(self, context: Context, params: Paging) -> types.ListPromptsResult:
-        """There are none, but some clients ask whatever the capabilities say."""
-        return types.ListPromptsResult(prompts=[])
+        return types.ListPromptsResult(prompts=[prompts.upkeep_prompt(self._wikis)])
+
+    async def _get_prompt(
+        self, context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        try:
+            if params.name != prompts.UPKEEP:
+                raise BadRequestError(f"Unknown prompt {params.name[:50]!r}. There is only {prompts.UPKEEP}.")
+            return prompts.upkeep_messages(self._wiki_called((params.arguments or {}).get("wiki")))
+        except GraphwikiError as error:
+            raise _protocol_error(error) from error
 
     async def _complete(self, context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:
         completion = types.Completion(values=[])

@@ -30,7 +30,7 @@ and cite the pages that you use.
 - Your bearings, or pages by tag, property or date: list_wiki_sections.
 - What links to or mentions a thing: get_related_pages. How two things connect: find_path.
 - Code: find_code_examples. Results with URLs to cite: search_docs.
-- Broken links and orphans: lint_wiki.
+- Broken links, orphans and stale pages: lint_wiki.
 If a reply says that the wiki does not cover the query, do not take its hits for an answer."""
 
 
@@ -69,7 +69,11 @@ class _Glance:
         self._hides_unpublished = live.is_public and not self._settings.serve_unpublished
 
     def introduction(self, room: int, tells_subject: bool) -> str:
-        sections = _listed("sections", filter(self._has_pages, sorted(self._top.folders)), room // 3)
+        sections = _listed(
+            "sections",
+            filter(self._has_pages, sorted(self._top.folders - {self._settings.sources})),
+            room // 3,
+        )
         parts = [f'Read-only access to the wiki "{self._settings.name}".', self._settings.instructions]
         subject = [self._subject(), sections or self._titles(room // 3)] if tells_subject else [sections]
         # The wiki's own words come first, but must leave room for what it is about.

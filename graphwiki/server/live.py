@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import anyio
 
 from graphwiki.errors import GraphwikiError, NoWikiError
-from graphwiki.files import named_folder
+from graphwiki.files import named_folder, real_path
 from graphwiki.memory import release_memory
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import load_settings
@@ -47,8 +47,11 @@ class LiveWiki:
     uri_prefix: str
     is_public: bool
     """It is served over HTTP, so pages that the site does not publish are left out."""
+    sources: Path | None = None
 
     def __post_init__(self) -> None:
+        is_outside = self.sources and not self.sources.is_relative_to(real_path(self.folder))
+        self._source_watcher = Watcher(self.sources) if self.sources and is_outside else None
         self._watcher = Watcher(self.folder)
         self._store: Store | None = None
         self._meaning: MeaningSearch | None = None
@@ -68,7 +71,7 @@ class LiveWiki:
             GraphwikiError: The wiki cannot be opened, or is taking long to.
         """
         wiki = self._wiki
-        needs_scan = rescans or self._failure or (wiki and self._watcher.is_deaf)
+        needs_scan = rescans or self._failure or (wiki and self._is_deaf)
         wanted = self._notice(_EVERYTHING if needs_scan else (wiki and wiki.locked_pages) or None)
 
         def is_done() -> bool:
@@ -96,11 +99,21 @@ class LiveWiki:
         """Take in what the watcher has heard, and give the number of the latest batch."""
         with self._state:
             heard = self._watcher.take()
+            if self._source_watcher and self._source_watcher.take() is not None:
+                more = _EVERYTHING
             if heard is not None or more is not None:
                 self._touched.update(heard or (), more or ())
                 self._noticed += 1
                 self._state.notify_all()
             return self._noticed
+
+    @property
+    def _watchers(self) -> list[Watcher]:
+        return list(filter(None, (self._watcher, self._source_watcher)))
+
+    @property
+    def _is_deaf(self) -> bool:
+        return any(watcher.is_deaf for watcher in self._watchers)
 
     def start(self, on_new_list: Callable[[], None]) -> None:
         """`on_new_list` is called, from another thread, when the list of resources has changed."""
@@ -110,7 +123,8 @@ class LiveWiki:
 
     def stop(self) -> None:
         self._is_stopped = True
-        self._watcher.stop()
+        for watcher in self._watchers:
+            watcher.stop()
 
     def _follow(self, on_new_list: Callable[[], None]) -> None:
         scanned_at = changed_at = time.monotonic()
@@ -121,7 +135,7 @@ class LiveWiki:
                 number = self._notice()
                 touched, self._touched = self._touched, set()
             now, is_asked = time.monotonic(), number > self._indexed
-            period = _RESCAN_WHILE_DEAF_SECONDS if self._watcher.is_deaf else _RESCAN_SECONDS
+            period = _RESCAN_WHILE_DEAF_SECONDS if self._is_deaf else _RESCAN_SECONDS
             if is_asked or now > scanned_at + period:
                 touched |= _EVERYTHING if self._failure or now > scanned_at + period else set()
                 needs_tidying = True
@@ -163,14 +177,17 @@ class LiveWiki:
         from graphwiki.wiki import Wiki
 
         if "" in touched:
-            self._watcher.start()
+            for watcher in self._watchers:
+                watcher.start()
         self._store = self._store or Store(
             self.folder,
             self.settings,
             self._note_progress,
             self.uri_prefix,
             is_public=self.is_public,
+            sources=self.sources,
             on_folder=self._watcher.add,
+            on_source_folder=self._source_watcher.add if self._source_watcher else None,
         )
         if self.semantic and not self._meaning:
             self._meaning = MeaningSearch(self.semantic, self._store)
@@ -197,17 +214,17 @@ class LiveWiki:
 
 
 def live_wikis(
-    chosen: Mapping[str, tuple[Path, str | None]],
+    chosen: Mapping[str, tuple[Path, str | None, Path | None]],
     semantic: bool | str,
     log: QueryLog | None,
     *,
     dialect: str | None = None,
     is_public: bool = False,
 ) -> list[LiveWiki]:
-    """One for each name's folder and base URL. No two give a page the same URI."""
+    """One for each name's folder, base URL and sources. No two give a page the same URI."""
     wikis: list[LiveWiki] = []
-    taken = {base_url for _, base_url in chosen.values()}
-    for label, (written, given) in chosen.items():
+    taken = {base_url for _, base_url, _ in chosen.values()}
+    for label, (written, given, sources) in chosen.items():
         folder, base_url = named_folder(written), given
         if given is None and len(chosen) > 1:
             with suppress(GraphwikiError):
@@ -217,7 +234,14 @@ def live_wikis(
         prefix = f"wiki://{label}/" if wikis else "wiki://"
         wikis.append(
             LiveWiki(
-                label, folder, {"base_url": base_url, "dialect": dialect}, semantic, log, prefix, is_public
+                label,
+                folder,
+                {"base_url": base_url, "dialect": dialect},
+                semantic,
+                log,
+                prefix,
+                is_public,
+                sources,
             )
         )
     return wikis

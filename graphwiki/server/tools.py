@@ -78,7 +78,7 @@ class GrepWiki(Tool, frozen=True):
     def reply(self, wiki: "Wiki") -> str:
         asked: dict[str, Any] = {"pattern": self.pattern, "regex": self.regex, "section": self.section}
         found = wiki.grep(**asked, start=self.offset, limit=lists.LINES_PER_REPLY)
-        return lists.grep(wiki, found, asked, self.offset)
+        return lists.grep(found, asked, self.offset)
 
 
 class GetWikiPage(Tool, frozen=True):
@@ -134,11 +134,13 @@ class GetGlossaryTerm(Tool, frozen=True):
 
 
 class GetRelatedPages(Tool, frozen=True):
-    """Find the pages that link to a thing or mention it, each with the sentence and every line that links.
+    """Find the pages that link to, cite or mention a thing, each with the sentence and every line that links.
     For a page, also what it points to."""
 
     tool_name = "get_related_pages"
-    name: Annotated[str, Meta(description="A page, page#heading, attachment, term, tag or phrase")]
+    name: Annotated[
+        str, Meta(description="A page, page#heading, source, URL, attachment, term, tag or phrase")
+    ]
     limit: Count = 15
     offset: Offset = 0
 
@@ -200,10 +202,10 @@ class FindPath(Tool, frozen=True):
 
 
 class LintWiki(Tool, frozen=True):
-    """Check the wiki for broken links, dead anchors, orphans and the like: counts by rule, then findings."""
+    """Check the wiki for broken links, orphans, stale pages and the like: counts by rule, then findings."""
 
     tool_name, needs_index, rescans = "lint_wiki", False, True
-    rule: Annotated[str, Meta(description="Only this rule, such as broken-link or orphan")] = ""
+    rule: Annotated[str, Meta(description="Only this rule, such as broken-link or stale-page")] = ""
     path: Annotated[str, Meta(description="Only this page or folder")] = ""
     offset: Offset = 0
 

@@ -83,7 +83,7 @@ class _ReadFiles:
         from graphwiki.parsing.page import parse_page
 
         try:
-            text = read_text(self.root, path)
+            text = read_text(*self.sites.sources.locate(self.root, path))
             if last_digest and text.digest() == last_digest:
                 return _Outcome(path)
             with panics_as_value_errors():

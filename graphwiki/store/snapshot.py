@@ -50,7 +50,12 @@ class Snapshot:
 
     def _state(self) -> object:
         corpus, survey = self.corpus, self.corpus.survey
-        files = (corpus.unreadable, corpus.locked, corpus.directory.listing.skipped)
+        files = (
+            corpus.unreadable,
+            corpus.locked,
+            corpus.directory.listing.skipped,
+            survey.source_texts.pages,
+        )
         return self.contents.version, survey.root, survey.settings, survey.sites, survey.navigation, files
 
     @cached_property

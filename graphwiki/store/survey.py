@@ -8,6 +8,7 @@ from pathlib import Path
 from graphwiki.dialects.discovery import Discovery, discover, notable_files, sites_of
 from graphwiki.dialects.sample import Sample, Vote, updated_sample, vote_of
 from graphwiki.dialects.sites import Sites, place_of
+from graphwiki.dialects.sources import SourceFolders
 from graphwiki.errors import UnreadableError
 from graphwiki.files import read_text
 from graphwiki.model import is_under
@@ -20,7 +21,9 @@ class SiteFinder:
         self._listed: tuple[object, ...] = ()
         self._notable: list[str] = []
 
-    def discover(self, root: Path, settings: Settings, listing: Listing, has_new_paths: bool) -> Discovery:
+    def discover(
+        self, root: Path, settings: Settings, listing: Listing, sources: SourceFolders, has_new_paths: bool
+    ) -> Discovery:
         # An edit leaves these parts of a listing the very same objects.
         if (
             listed := (listing.other_files, listing.skipped, listing.folders)
@@ -34,7 +37,7 @@ class SiteFinder:
                 listed,
                 notable_files([*listing.other_files, *listing.pages, *hidden, *inside]),
             )
-        return discover(root, self._notable, settings.dialect)
+        return discover(root, [path for path in self._notable if not sources.holds(path)], settings.dialect)
 
 
 def sampled_sites(

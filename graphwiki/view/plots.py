@@ -141,6 +141,15 @@ def section_links(wiki: Wiki, limit: int = 12) -> Figure:
     return figure
 
 
+def sources(wiki: Wiki, limit: int = 12) -> Figure:
+    """The sources that most pages cite."""
+    cited = [source for source in wiki.sources() if source.pages]
+    if not cited:
+        return note("No page cites a source.")
+    rows = [(source.name, len(source.pages)) for source in cited[:limit]]
+    return bars(f"Pages that cite each source{_share(len(rows), len(cited), 'most cited')}", rows)
+
+
 def problems(wiki: Wiki) -> Figure:
     """The number of findings under each rule of `PROBLEMS`, with errors in red."""
     report = wiki.lint(PROBLEMS)
