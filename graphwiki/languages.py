@@ -4,10 +4,16 @@ import re
 from collections import Counter
 from itertools import chain
 
-ENGLISH = "english"
+STEMMED = {
+    "ar": "arabic", "da": "danish", "de": "german", "el": "greek", "en": "english", "es": "spanish",
+    "fi": "finnish", "fr": "french", "hu": "hungarian", "it": "italian", "nl": "dutch", "no": "norwegian",
+    "pt": "portuguese", "ro": "romanian", "ru": "russian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
+}  # fmt: skip
+"""The languages that have a stemmer, by their codes."""
+COMPOUNDING = ("danish", "dutch", "finnish", "german", "hungarian", "norwegian", "swedish")
 
 _COMMON_WORDS = {
-    ENGLISH: "the of and to is in that for it with are this you be on as or can how what which when a i do",
+    "english": "the of and to is in that for it with are this you be on as or can how what which when a i",
     "danish": "og at det er en til på med af ikke som der den for kan hvordan hvad jeg fra ved et hvis efter",
     "dutch": "de het een en van is dat niet voor met op zijn wordt je aan ook hoe wat ik naar kan worden in",
     "finnish": "ja on ei että se kun tai ovat myös mutta kanssa jos miten mikä kuinka voi tämä joka",
@@ -48,6 +54,10 @@ _LATIN_LETTER = re.compile("[a-z]")
 _SHARE_OF_A_SCRIPT = 0.2
 """Technical prose in any script is full of Latin names."""
 _FEWEST_WORDS = 2
+
+
+def common_words(language: str) -> list[str]:
+    return _COMMON_WORDS.get(language, "").split()
 
 
 def language_of(text: str) -> str:

@@ -174,6 +174,8 @@ class Passage(Record, frozen=True):
     """For each line of the prose that is not empty, its line in the file."""
     code: tuple[CodeBlock, ...]
     images: tuple[Image, ...]
+    code_words: str = ""
+    """The short words that it has in backticks, its heading too, with spaces between them."""
 
     @property
     def text(self) -> str:
@@ -256,6 +258,8 @@ class Page(Record, frozen=True):
     stated_date: tuple[str, str] | None
     """The key and the text of the date on which it says that it last changed."""
     stale_after: str
+    is_changelog: bool
+    """It is one, or a set of release notes. Those mention every feature and explain none."""
     is_log: bool
     """It is a `log.md` of dated entries, in any folder."""
     is_link_list: bool

@@ -379,6 +379,8 @@ class Info:
     source_folders: tuple[str, ...]
     has_unseen_sources: bool
     """There is a `raw` folder beside the wiki, which is read only if the user names it."""
+    language: str
+    """The one whose stemmer and stop words are used."""
     dialect: str
     dialect_reason: str
     index_page: str | None

@@ -13,18 +13,14 @@ from msgspec import Struct
 
 from graphwiki.errors import BadRequestError, UnreadableError
 from graphwiki.files import decoded, named_folder, read_bytes, real_path
+from graphwiki.languages import STEMMED
 from graphwiki.model import is_under, joined
 from graphwiki.suggest import nearest
 from graphwiki.text import one_line, printable
 
 SETTINGS_FILE = "graphwiki.toml"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-LANGUAGES = {
-    "ar": "arabic", "da": "danish", "de": "german", "el": "greek", "en": "english", "es": "spanish",
-    "fi": "finnish", "fr": "french", "hu": "hungarian", "it": "italian", "nl": "dutch", "no": "norwegian",
-    "pt": "portuguese", "ro": "romanian", "ru": "russian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
-    "ja": "japanese", "ko": "korean", "zh": "chinese", "none": "none",
-}  # fmt: skip
+LANGUAGES = STEMMED | {"ja": "japanese", "ko": "korean", "zh": "chinese", "none": "none"}
 _OWN_VARIABLE = re.compile(r"(?m)^[ \t]*+(?:export )?(WIKI_PATH|DEBUG|GRAPHWIKI_\w++)[ \t]*+=")
 
 
@@ -42,7 +38,7 @@ class Settings(Struct, frozen=True):
     instructions: str = ""
     base_url: str = ""
     dialect: str = ""
-    language: str = "english"
+    language: str = ""
     exclude: tuple[str, ...] = ()
     sources: str = "raw"
     serve_unpublished: bool = False
@@ -78,7 +74,7 @@ def load_settings(root: Path, overrides: Mapping[str, Any]) -> Settings:
         raise BadRequestError(f"Bad setting in {SETTINGS_FILE} or the arguments: {error}.") from error
     language = settings.language.lower()
     language = LANGUAGES.get(language.partition("-")[0], language)
-    if language not in LANGUAGES.values():
+    if language and language not in LANGUAGES.values():
         raise BadRequestError(f"Unknown language {language!r}. Known: {', '.join(LANGUAGES.values())}.")
     return msgspec.structs.replace(
         settings,

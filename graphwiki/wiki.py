@@ -37,6 +37,7 @@ from graphwiki.results import (
     UncheckedLink,
     html_table,
 )
+from graphwiki.search.weights import PAGES_CONSIDERED
 from graphwiki.settings import Settings, default_folder, load_dotenv, sample_folder
 from graphwiki.store.meaning import MeaningSearch
 from graphwiki.store.snapshot import Snapshot
@@ -234,7 +235,7 @@ class Wiki:
         self, query: str, max_chars: int = 12_000, *, section: str | None = None, where: Sequence[str] = ()
     ) -> Matches[Extract]:
         """The best passages, those a hop away, and in `.definitions` the terms that they use."""
-        from graphwiki.search.context import PAGES_CONSIDERED, gather
+        from graphwiki.search.context import gather
 
         _within("max_chars", max_chars, 500, limits.CONTEXT_CHARS)
         found = self._find(
@@ -287,8 +288,8 @@ class Wiki:
         return engine.find(query, limit, filters, closest, **options)
 
     def _logged(self, method: str, found: "Found", matches: Matches[Cited]) -> Matches[Cited]:
-        if found.text:
-            self._record(method, found.text, [match.path for match in matches], matches.missing)
+        if found.query.text:
+            self._record(method, found.query.text, [match.path for match in matches], matches.missing)
         return matches
 
     def _record(self, method: str, query: str, paths: list[str], missing: list[str]) -> None:

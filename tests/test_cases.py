@@ -13,6 +13,7 @@ DATA = Path(__file__).with_name("data")
 CASES = (
     json.loads((DATA / "cases.json").read_text("utf-8"))
     + json.loads((DATA / "sites.json").read_text("utf-8"))
+    + json.loads((DATA / "text.json").read_text("utf-8"))
     + tomllib.loads((DATA / "edges.toml").read_text("utf-8"))["case"]
 )
 WAYS_TO_SAVE = {
@@ -43,4 +44,7 @@ def observed(wiki, expected):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case_holds(case, save, tmp_path):
     top = write_files(tmp_path / "project", {name: save(text) for name, text in case["files"].items()})
-    assert observed(Wiki.open(top / case.get("root", "")), case["expect"]) == case["expect"]
+    expected = case["expect"]
+    if "links" in expected:
+        expected = expected | {"links": {page: sorted(links) for page, links in expected["links"].items()}}
+    assert observed(Wiki.open(top / case.get("root", "")), expected) == expected

@@ -246,7 +246,7 @@ def test_nothing_that_a_caller_does_changes_a_later_answer(open_wiki):
 
 
 def test_search_related_pages_and_paths_read_the_networkx_graph(open_wiki, monkeypatch):
-    wiki = open_wiki({"a.md": "Saffron is in the [pantry](b.md).", "b.md": "# Store"})
+    wiki = open_wiki({"a.md": "Saffron is dear. Keep it in the [pantry](b.md).", "b.md": "# Store"})
     assert (paths(wiki.search("saffron")), len(wiki.related("b.md")), len(wiki.path("a.md", "b.md"))) == (
         ["a.md", "b.md"],
         1,

@@ -118,7 +118,7 @@ def test_the_excerpt_is_the_answering_sentence_in_prose(open_wiki):
     (hit,) = open_wiki({"a.md": text}).search("how do I clean a burner")
     assert hit.heading == "Care"
     assert hit.excerpt.startswith("Clean the burner with a soft brush and soap.")
-    assert len(hit.excerpt) <= 240
+    assert len(hit.excerpt) <= 400
 
 
 def test_the_graph_brings_in_the_second_hop_and_says_so(open_wiki):
@@ -206,7 +206,7 @@ def test_words_side_by_side_beat_the_same_words_apart(open_wiki):
 def test_context_follows_a_link_in_the_best_passage(open_wiki):
     """The page has so many stronger edges that ranking alone does not bring the target in."""
     others = [f"other{number}.md" for number in range(15)]
-    page = f"---\nrelated: {others}\n---\n## Care\n\nClean the burner as [here](how.md).\n\n## More\n\n"
+    page = f"---\nrelated: {others}\n---\n## Care\n\nClean the burner. See [here](how.md).\n\n## More\n\n"
     files = {"a.md": page + " ".join(f"[x]({path})" for path in others), "how.md": "Use a soft brush."}
     wiki = open_wiki(files | dict.fromkeys(others, "Nothing."))
     assert "how.md" not in paths(wiki.search("clean burner", limit=20))

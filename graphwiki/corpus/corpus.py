@@ -32,6 +32,7 @@ from graphwiki.text import counted, inline, listed
 LOCKED = "locked, so as last read"
 _UNREAD_NAMED = 5
 _SHARE_OF_A_LANGUAGE = 0.04
+_SHARE_OF_THE_MAIN_LANGUAGE = 0.6
 _TEST_FOLDER = re.compile(r"(?i)(?:^|/)_*(?:tests?|test-?data|e2e|fixtures|snapshots)_*/")
 
 
@@ -224,6 +225,10 @@ class Corpus:
     # What a reader should know
 
     @cached_property
+    def changelogs(self) -> frozenset[str]:
+        return frozenset(self._having("changelog"))
+
+    @cached_property
     def deprecated_pages(self) -> frozenset[str]:
         return frozenset(self._having("deprecated"))
 
@@ -242,10 +247,22 @@ class Corpus:
         return split_frontmatter(self.page_tables.texts[path].decode())[0].line_of(key)
 
     @cached_property
+    def _pages_by_language(self) -> Counter[str]:
+        return Counter({name: len(self.labelled(f"language:{name}")) for name in NAMES})
+
+    @property
     def languages(self) -> list[str]:
         """Those that a fair share of the pages are in, the commonest first."""
-        counts = Counter({name: len(self.labelled(f"language:{name}")) for name in NAMES})
+        counts = self._pages_by_language
         return [name for name, count in counts.most_common() if count > _SHARE_OF_A_LANGUAGE * counts.total()]
+
+    @property
+    def language(self) -> str:
+        """That of the settings, else that of most pages, else English."""
+        if self.settings.language:
+            return self.settings.language
+        ((name, count),) = self._pages_by_language.most_common(1)
+        return name if count > _SHARE_OF_THE_MAIN_LANGUAGE * self._pages_by_language.total() else "english"
 
     @cached_property
     def unread(self) -> dict[str, Problem]:
@@ -282,6 +299,7 @@ class Corpus:
             stale_pages=len(self.stale_pages()),
             source_folders=tuple(self.sites.sources.paths),
             has_unseen_sources=self.sites.sources.has_unseen,
+            language=self.language,
             dialect=self.sites.main.dialect.name,
             dialect_reason=self.sites.reason,
             index_page=next(iter(self.entry_pages), None),

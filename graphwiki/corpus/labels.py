@@ -47,6 +47,8 @@ def labels_of(path: str, record: FileRecord | None, page: Page | None, sites: Si
             yield "is:deprecated"
         if page.stale_after:
             yield "is:expiring"
+        if page.is_changelog:
+            yield "is:changelog"
         if page.is_log:
             yield "is:log"
         if page.misread:

@@ -21,6 +21,7 @@ Trait = Literal[
     "deprecated",
     "expiring",
     "log",
+    "changelog",
 ]
 """Something that few pages have, so that they are listed under the label `is:TRAIT`."""
 

@@ -157,7 +157,7 @@ def _names(written: str, opening: str) -> list[str]:
     name = one_line(written[:_LONGEST_NAME]).strip(" :：")
     if both := _BRACKETED.fullmatch(name):
         return [both[1] or both[3], *filter(None, map(str.strip, re.split(",| / ", both[2] or both[4])))]
-    if len(alternatives := re.split(r" / |(?<=[a-z]{3})/(?=[A-Za-z]{3})", name)) > 1:
+    if len(alternatives := re.split(r" / |, |(?<=[a-z]{3})/(?=[A-Za-z]{3})", name)) > 1:
         return [name, *alternatives]
     expansion = re.split(r"[.;:(—]| - ", opening[:_LONGEST_NAME], maxsplit=1)[0].strip()
     return [name, expansion] if _abbreviates(name, expansion) else [name]

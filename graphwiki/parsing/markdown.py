@@ -44,6 +44,9 @@ _INCLUDED_CODE = re.compile(r"""(?:\{\{ *#\w*include|-+8<-+) +["']?([^\s"'}]+)[^
 _IMAGE_SIZE = re.compile(r"(?:^|\|)\d++(?:x\d++)?$")
 _LINK_IN_MATHS = re.compile(r"\]\([^\s()/.#]{0,300}+[/.#]|\[\[[^\[\]]++\]\]")
 _STYLES = {REF_SCHEME: LinkStyle.REF, ID_SCHEME: LinkStyle.ID, NAME_SCHEME: LinkStyle.WIKI}
+_IS_CODE_WORD = re.compile(
+    r"\W{1,4}+(?<! )|\W{0,3}+(?:[A-Za-z][a-z0-9-]{0,29}+|[A-Z]{2,9}+)(?:\(\)|/?>)?", re.ASCII
+).fullmatch
 _LONGEST_LINK_TEXT = 200
 _ITEM_INDENTS = "\n" + "  " * 6
 
@@ -70,6 +73,7 @@ class MarkdownReader:
         self._line_at = self._prose.line_at
         self._code: list[CodeBlock] = []
         self._images: list[Image] = []
+        self._code_words: set[str] = set()
         self._heading = Heading("", 0, "", first_line)
         self._open: list[tuple[int, Any, int]] = []
         """For each open element that is handled at its end: its first part, details and position."""
@@ -106,6 +110,9 @@ class MarkdownReader:
                     add(closings[tag])
                 elif tag in ends:
                     ends[tag](self)
+            elif "Code" in event:
+                add(event["Code"])
+                self._code_words.add(event["Code"])
             elif "InlineHtml" in event:
                 if (html := event["InlineHtml"])[1] != "/":
                     self._inline_html(html, span["start"])
@@ -113,7 +120,7 @@ class MarkdownReader:
                 add("\n")
             else:
                 for kind in event:
-                    if kind in ("Code", "Html"):
+                    if kind == "Html":
                         add(event[kind])
                     elif kind in ("InlineMath", "DisplayMath"):
                         self._add_maths(event[kind], span["end"])
@@ -142,10 +149,21 @@ class MarkdownReader:
         heading = self._heading
         if heading.level or prose or self._code or self._images:
             code, images = tuple(self._code), tuple(self._images)
+            words = " ".join(sorted(filter(_IS_CODE_WORD, self._code_words))) if self._code_words else ""
             self.passages.append(
-                Passage(heading.text, heading.level, heading.anchor, heading.line, prose, lines, code, images)
+                Passage(
+                    heading.text,
+                    heading.level,
+                    heading.anchor,
+                    heading.line,
+                    prose,
+                    lines,
+                    code,
+                    images,
+                    words,
+                )
             )
-            self._code, self._images = [], []
+            self._code, self._images, self._code_words = [], [], set()
 
     def _start_heading(self, details: Any, position: int) -> None:
         self._end_passage()

@@ -40,6 +40,10 @@ _LANGUAGE_CHARS = 400
 _PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))++)")
 _SPACES_IN_SYNTAX = r"^(?=[^\n\xa0]{0,80}+\xa0)[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++"
 _SPACE_AFTER_A_MARK = re.compile(r"\xa0(?<![^\s#*+.:-]\xa0)")
+_CHANGELOG = re.compile(
+    r"release[ _-]?notes?|change[ _-]?log|what'?s[ _-]new|doc(?:ument)?[ _-]?history|/releases/"
+    r"|更新日志|发版说明|发布说明|リリースノート"
+)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _NOT_TITLES = ("Schema", "Examples", "Computation", "Citations")
 """The Open Knowledge Format gives these sections of a typed page a first-level heading."""
@@ -117,6 +121,7 @@ def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...
         is_deprecated=is_deprecated(front),
         stated_date=stated_date(front),
         stale_after=fields.get("stale_after", "")[: limits.TITLE_CHARS],
+        is_changelog=bool(_CHANGELOG.search(f"{title}/{path}".lower())),
         is_log=stem == "log" and any(_DAY.fullmatch(heading.text) for heading in reader.headings[:2]),
         is_link_list=_is_link_list(stem, body, reader.links),
         has_includes=any(link.style is LinkStyle.INCLUDE for link in reader.links),

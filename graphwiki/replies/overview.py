@@ -125,6 +125,7 @@ def info(wiki: Wiki) -> str:
     lines = [
         f"{facts.name} ({facts.root})",
         _size(facts),
+        f"Language: {facts.language} ({'by its settings' if wiki.settings.language else 'by its text'})",
         f"Dialect: {facts.dialect} ({facts.dialect_reason})",
         *(
             f"{title}: {_counts(counts, 12)}"

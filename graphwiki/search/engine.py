@@ -20,6 +20,7 @@ from graphwiki.search.index import SearchIndex
 from graphwiki.search.matcher import Matcher
 from graphwiki.search.query import ParsedQuery, QueryParser
 from graphwiki.search.ranker import Closeness, Ranked, Ranker
+from graphwiki.search.signals import PageTexts
 from graphwiki.search.synonyms import Synonyms
 from graphwiki.text import inline, is_abbreviation
 
@@ -39,7 +40,7 @@ class Found:
     """A query and its ranked pages, before they are dressed as one kind of result or another."""
 
     engine: "Engine"
-    text: str
+    texts: PageTexts
     query: ParsedQuery
     ranked: list[Ranked]
     notes: list[str]
@@ -66,7 +67,7 @@ class Engine:
         self.glossary = glossary
         self.index = index
         self.graph = graph
-        self.analyzer = Analyzer(corpus.settings.language)
+        self.analyzer = Analyzer(corpus.language)
         self._synonyms = Synonyms(index.tables.synonyms, corpus.settings, self.analyzer)
 
     def find(
@@ -87,11 +88,12 @@ class Engine:
         allowed, notes = (frozenset(selection.paths), selection.notes) if selection else (None, [])
         if selection and not text:
             listed = [Ranked(path, 1.0, coverage=1.0) for path in selection.paths[:limit]]
-            return Found(self, text, ParsedQuery(), listed, notes, "", allowed, filters)
-        self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
-        query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
-        ranker = Ranker(query, Matcher(query, self.index, allowed, labels), self.graph)
-        ranked = ranker.rank(max(limit, _HITS_THAT_SHOW_COVERAGE), meaning or {}, text, use_graph=use_graph)
+            return Found(self, PageTexts(self.corpus), ParsedQuery(), listed, notes, "", allowed, filters)
+        ranker = self.ranker(text, allowed, labels)
+        query, ranked = (
+            ranker.query,
+            ranker.rank(max(limit, _HITS_THAT_SHOW_COVERAGE), meaning or {}, use_graph=use_graph),
+        )
         first = ranked[:_HITS_THAT_SHOW_COVERAGE]
         best = max((each.coverage for each in first), default=0.0)
         weak = is_weak(query, best, [" ".join(self.corpus.pages[each.path].names) for each in first])
@@ -105,7 +107,14 @@ class Engine:
             *(() if ranked else self._nearest_names(text)),
         ]
         doubt = weak_note(best, bool(selection or labels)) if weak else ""
-        return Found(self, text, query, ranked[:limit], list(filter(None, notes)), doubt, allowed)
+        return Found(self, ranker.texts, query, ranked[:limit], list(filter(None, notes)), doubt, allowed)
+
+    def ranker(
+        self, text: str, allowed: frozenset[str] | None = None, labels: list[str] | None = None
+    ) -> Ranker:
+        self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
+        query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
+        return Ranker(query, Matcher(query, self.index, allowed, labels), self.graph, self.analyzer)
 
     def _missing_note(self, query: ParsedQuery) -> str:
         where = "Not in what could be read: " if self.corpus.unread else "Nowhere in the wiki: "

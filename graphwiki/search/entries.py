@@ -1,13 +1,17 @@
 """What is indexed for a page: one entry for the whole, and one for each window. This runs in workers."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphwiki.model import Page, Passage, Properties, above_each, leaves, without_suffix
 from graphwiki.search import weights
 from graphwiki.search.analyzer import Analyzer
+from graphwiki.search.names import marked_names, name_terms
 
-WINDOWS_PER_PAGE = 1 << 24
+_WINDOWS_PER_PASSAGE = 1 << 14
+WINDOWS_PER_PAGE = _WINDOWS_PER_PASSAGE << 23
+"""A window's number is made of its passage's and its own, so that it can be found without a search."""
 PROPERTIES_WINDOW = WINDOWS_PER_PAGE - 1
 """The number under which a page's properties are indexed, as if they were a window."""
 
@@ -15,6 +19,12 @@ _MOST_LANGUAGES = 20
 _LONGEST_LEAD = 400
 _WINDOWS_WITH_A_LONG_LEAD = 2_000
 _INDEXED_ELSEWHERE = frozenset(("title", "description", "tags", "tag", "related"))
+_LONGEST_QUESTION = 300
+_ASKING = "(?:How|Why|What|When|Where|Which|Who|Can|Could|Do|Does|Is|Are|Should|Will) "
+_QUESTION = re.compile(rf"{_ASKING}|.*[?？]")
+_END_OF_A_QUESTION = re.compile(r"[?？](?!\S)|？|\n(?=: )")
+_UNMARKED_QUESTION = re.compile(rf"\n\n({_ASKING}[^\n.:]{{5,200}}+)(?=\n\n?.)")
+_LABEL = re.compile(r"^\s*(?:- |\d+\. )?(?:(?:Q|Question|问)\d* ?[.:：])?")
 _NOTHING = Passage("", 0, "", 1, "", (), (), ())
 _LANGUAGE_NAMES = {
     "js": "javascript", "ts": "typescript", "py": "python", "rb": "ruby", "rs": "rust", "yml": "yaml",
@@ -35,8 +45,8 @@ class IndexEntry(NamedTuple):
 
     fields: dict[str, list[str]]
     """Those of the whole page. Its text goes on with the bodies of all its windows."""
-    windows: list[tuple[str, str, list[str]]]
-    """Each window's lead, body and labels."""
+    windows: list[tuple[int, str, str, list[str]]]
+    """Each window's number, lead, body and labels."""
     properties: str
     """The values of its properties, which are indexed as one more window."""
 
@@ -45,11 +55,20 @@ def code_language(written: str) -> str:
     return _LANGUAGE_NAMES.get(written.lower(), written.lower())
 
 
-def windows(passages: list[Passage]) -> Iterator[Window]:
-    """At least one, so that an empty page is found by its title."""
-    for passage in passages or [_NOTHING]:
-        for piece in _pieces(passage.text):
-            yield Window(passage, piece)
+def windows(passages: list[Passage]) -> Iterator[tuple[int, Window]]:
+    """With their numbers. There is at least one, so that an empty page is found by its title."""
+    for number, passage in enumerate(passages or [_NOTHING]):
+        for own, piece in enumerate(_pieces(passage.text), number * _WINDOWS_PER_PASSAGE):
+            yield own, Window(passage, piece)
+
+
+def passage_number(window: int) -> int:
+    return window // _WINDOWS_PER_PASSAGE
+
+
+def window_at(passages: list[Passage], number: int) -> Window:
+    passage = (passages or [_NOTHING])[passage_number(number)]
+    return Window(passage, _pieces(passage.text)[number % _WINDOWS_PER_PASSAGE])
 
 
 def _pieces(text: str) -> list[str]:
@@ -84,6 +103,20 @@ def _code_labels(passage: Passage) -> list[str]:
     return [*languages[:_MOST_LANGUAGES], *["code"] * bool(languages), *["code-elsewhere"] * is_included]
 
 
+def questions_in(passage: Passage) -> list[str]:
+    """Its heading, its definition terms and the lines that it answers, if they read as questions."""
+    prose, found = passage.prose, [passage.heading] if _QUESTION.match(passage.heading) else []
+    if "?" in prose or "\n: " in prose or "？" in prose:
+        ends = (
+            mark.start()
+            for mark in _END_OF_A_QUESTION.finditer(prose)
+            if mark.end() < len(prose) or passage.code
+        )
+        found += [prose[max(end - _LONGEST_QUESTION, 0) : end].rpartition("\n")[2] for end in ends]
+    found += _UNMARKED_QUESTION.findall("\n\n" + prose)
+    return [_LABEL.sub("", each) for each in found if len(each) < _LONGEST_QUESTION]
+
+
 def _cut(terms: str, limit: int) -> str:
     return terms if len(terms) <= limit else terms[: terms.rfind(" ", 0, limit) + 1]
 
@@ -97,15 +130,18 @@ def index_entry(
     analyzer: Analyzer,
 ) -> IndexEntry:
     terms = analyzer.terms
-    title = terms(" ".join(page.names))
+    title = terms(" ".join(page.names)) + name_terms(marked_names(page.title))
+    questions: list[str] = []
     path = terms(without_suffix(page.path).replace("/", " ").replace("-", " "))
     # Whatever is repeated into each window is cut short, so that a page costs in proportion to its size.
     page_lead = _cut(title * weights.TITLE_REPEATS_IN_PASSAGE + path, _LONGEST_LEAD)
 
     whole = [title * weights.TITLE_REPEATS_IN_PAGE, path, terms(" ".join([*page.tags, *related, link_text]))]
     heading_terms = {page.title: "", "": ""}
-    entries: list[tuple[str, str, list[str]]] = []
-    for passage, outer in zip(passages or [_NOTHING], above_each(passages or [_NOTHING]), strict=True):
+    entries: list[tuple[int, str, str, list[str]]] = []
+    for number, (passage, outer) in enumerate(
+        zip(passages or [_NOTHING], above_each(passages or [_NOTHING]), strict=True)
+    ):
         if passage.heading not in heading_terms:
             heading_terms[passage.heading] = terms(passage.heading)
         whole.append(heading := heading_terms[passage.heading])
@@ -113,11 +149,15 @@ def index_entry(
         if len(entries) < _WINDOWS_WITH_A_LONG_LEAD:
             lead = page_lead + _cut("".join(map(heading_terms.__getitem__, outer)), _LONGEST_LEAD) + lead
         labels = _code_labels(passage) if passage.code else []
-        entries += [(lead, terms(piece), labels) for piece in _pieces(passage.text)]
+        names = name_terms([*passage.code_words.split(), *marked_names(passage.heading)])
+        for window, piece in enumerate(_pieces(passage.text), number * _WINDOWS_PER_PASSAGE):
+            entries.append((window, lead, terms(piece) + names, labels))
+            names = ""
+        questions += questions_in(passage)
     if page.is_described:
-        lead, body, labels = entries[0]
+        _, lead, body, labels = entries[0]
         description = next((value for key, value in properties.items() if key.lower() == "description"), "")
-        entries[0] = (lead, terms(" ".join(leaves(description))) + body, labels)
+        entries[0] = (0, lead, terms(" ".join(leaves(description))) + body, labels)
     values = terms("\n".join(searchable_properties(properties).values())) if properties else ""
 
     titles = [analyzer.phrase(name) for name in page.names]
@@ -129,6 +169,10 @@ def index_entry(
             analyzer.phrase(heading) for heading in heading_terms if heading and heading != page.title
         ],
         "related": [analyzer.phrase(name) for name in related],
-        "label": [*(f"title:{name}" for name in titles), *tagged],
+        "label": [
+            *(f"title:{name}" for name in titles),
+            *tagged,
+            *{f"asks:{analyzer.phrase(each)}" for each in questions},
+        ],
     }
     return IndexEntry(fields, entries, values)

@@ -7,7 +7,7 @@ from graphwiki.errors import BadRequestError
 from graphwiki.model import CodeBlock, Passage
 from graphwiki.results import Example, Matches
 from graphwiki.search.engine import Engine, Found
-from graphwiki.search.entries import code_language, windows
+from graphwiki.search.entries import code_language, window_at
 from graphwiki.search.hits import Reader
 from graphwiki.search.spotter import Scale, Spotter
 from graphwiki.text import sentence_at
@@ -56,9 +56,9 @@ def _scored_blocks(reader: Reader, found: Found) -> Iterator[_Block]:
     spotter = Spotter(found.query)
     scale = Scale([weight / sum(spotter.weights) for weight in spotter.weights])
     for ranked in found.ranked:
-        cut, lines_seen = list(windows(reader.passages(ranked.path))), set()
+        passages, lines_seen = reader.passages(ranked.path), set()
         for score, number in ranked.windows[:_WINDOWS_PER_PAGE]:
-            passage, text = cut[number]
+            passage, text = window_at(passages, number)
             if passage.line in lines_seen:
                 continue
             lines_seen.add(passage.line)

@@ -2,8 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import compress
+from operator import or_
 from typing import NamedTuple
 
 from graphwiki.model import Link, Passage
@@ -19,7 +22,9 @@ _POINTING_ELSEWHERE = re.compile(
 )
 _REFERRAL = re.compile(r"(?:- )?(?:For (?:more |further )?(?:information|details)\b|See\b)")
 _SHORTEST_CUT = 70
-_TRACE = 1e-9
+_TRACE, _LEAD = 1e-9, 1e9
+_MOST_MISFITS = 3
+_MANY_STATEMENTS = 8
 _COST_OF_A_STATEMENT = 2
 
 
@@ -35,12 +40,8 @@ class Quotation(NamedTuple):
         return self.statements.line_of(next(iter(self.chosen)))
 
 
-class _Candidate(NamedTuple):
-    value: float
-    rank: int
-    """That of its passage."""
-    number: int
-    words: int
+_Candidate = tuple[float, int, int, int]
+"""A statement's value, negated so that the best sorts first; its passage's rank; its number; its words."""
 
 
 class Reading:
@@ -56,34 +57,47 @@ class Reading:
     ) -> None:
         """`lead` is a passage that is known to be the one, since the query names its heading or its page."""
         self._spotter = spotter
-        self._links = links
+        self._link_texts = {link.text for link in links if link.text}
         self._lead = lead
         texts = [each.text for each in passages]
         self._passages = list(compress(passages, texts))
         in_bodies = spotter.words_in(list(filter(None, texts)))
-        self._in_title, *self._in_headings = spotter.words_in(
-            [title, *(each.heading for each in self._passages)]
-        )
+        self._in_title, *self._in_headings = spotter.words_in([title, *_headings_over_text(passages, texts)])
         in_passages = list(map(int.__or__, in_bodies, self._in_headings))
-        self._scale = Scale(
-            [
-                weight
-                * _rarity_within(in_passages, 1 << number)
-                * (weights.WORD_IN_TITLE if self._in_title >> number & 1 else 1)
-                for number, weight in enumerate(spotter.weights)
-            ]
-        )
+        own = [
+            weight * (weights.WORD_IN_TITLE if self._in_title >> number & 1 else 1)
+            for number, weight in enumerate(spotter.weights)
+        ]
+        self._scale = _by_rarity_within(Scale(own), in_passages)
         values = [
             self._value_of(*each) for each in zip(self._passages, in_passages, self._in_headings, strict=True)
         ]
+        if (named := self._section_named(reduce(or_, in_passages, 0))) is not None:
+            values[named] = max(values) * weights.NAMED_SECTION
+        self._named = None if named is None else self._passages[named]
         self._order = sorted(range(len(values)), key=lambda number: -values[number])
         self.ranked = [(values[number], self._passages[number]) for number in self._order]
         """The passages that have text, the best first, each with its value."""
+
+    def _section_named(self, on_the_page: int) -> int | None:
+        """The shortest heading that, with the title, has all that the page has of the query."""
+        wanted = on_the_page & ~self._in_title
+        fits = [
+            number for number, words in enumerate(self._in_headings) if wanted and words & wanted == wanted
+        ]
+        fits = [number for number in fits if not _POINTING_ELSEWHERE.match(self._passages[number].heading)]
+        return (
+            None
+            if self._lead
+            else min(fits, key=lambda number: len(self._passages[number].heading), default=None)
+        )
 
     def _value_of(self, passage: Passage, words: int, in_heading: int) -> float:
         if passage is self._lead:
             return math.inf
         value = self._scale[words] + weights.WORD_IN_HEADING * self._scale[in_heading]
+        if passage is self._passages[0]:
+            value *= weights.FIRST_PASSAGE
         if value and _POINTING_ELSEWHERE.match(passage.heading):
             return value * weights.POINTER
         return value / (1 + len(passage.prose) / weights.LONG_PASSAGE_CHARS)
@@ -92,12 +106,16 @@ class Reading:
         """The best statements of the passages with these ranks, in about so many characters."""
         split = {rank: Statements(self.ranked[rank][1]) for rank in ranks if rank < len(self.ranked)}
         candidates = sorted(
-            (each for rank, statements in split.items() for each in self._candidates(rank, statements)),
-            key=lambda each: -each.value,
+            [each for rank, statements in split.items() for each in self._candidates(rank, statements)]
         )
         chosen: dict[int, dict[int, str]] = {}
+        misfits = 0
         for value, rank, number, words in candidates:
-            if chars < _SHORTEST_CUT // 2 or value < weights.FAINT_STATEMENT * candidates[0].value:
+            if (
+                chars < _SHORTEST_CUT // 2
+                or misfits == _MOST_MISFITS
+                or value > weights.FAINT_STATEMENT * candidates[0][0]
+            ):
                 break
             statements, own = split[rank], chosen.get(rank, {})
             if number not in own:
@@ -105,34 +123,44 @@ class Reading:
                 if added := self._with_its_setting(statements, number, words, own, room, is_first=not chosen):
                     chosen[rank] = own | added
                     chars = room - sum(len(text) + _COST_OF_A_STATEMENT for text in added.values())
+                misfits += not added
         return [Quotation(split[rank], each) for rank, each in chosen.items()]
 
     def _candidates(self, rank: int, statements: Statements) -> list[_Candidate]:
         passage, scale, texts = statements.passage, self._scale, statements.texts
         if passage is self._lead:
-            return [_Candidate(1e6 - number, rank, number, 0) for number in range(len(texts))]
+            return [(-_LEAD, rank, number, 0) for number in range(len(texts))]
         in_heading, masks = self._in_headings[self._order[rank]], self._spotter.words_in(texts)
         factor = 1 + weights.PASSAGE_AROUND * self.ranked[rank][0] / (self.ranked[0][0] or 1)
         if _POINTING_ELSEWHERE.match(passage.heading):
             factor *= weights.POINTER
         # What a heading or a title says is told by the statements that follow it.
         in_title = self._in_title if passage is self._passages[0] else 0
+        if passage is self._named:
+            in_heading, factor = in_heading | self._in_title, factor * weights.NAMED_SECTION
         carried = weights.AFTER_A_HEADING * scale[in_heading] + weights.AFTER_THE_TITLE * scale[in_title]
         carried, candidates = carried or _TRACE * (not any(masks)), []
-        pointers = {link.text for link in self._links if link.text}
-        for number, (text, words) in enumerate(zip(texts, masks, strict=True)):
+        if len(masks) > _MANY_STATEMENTS and any(masks):
+            scale = _by_rarity_within(scale, masks)
+        least = weights.FAINT_STATEMENT * scale[max(masks, default=0)]
+        for number, words in enumerate(masks):
+            if not (words or carried):
+                continue
+            text = texts[number]
             own = scale[words] + weights.HEADING_ABOVE * scale[in_heading & ~words] if words else 0.0
+            own /= 1 + len(text) / weights.LONG_STATEMENT_CHARS
             if statements.blocks[number]:
                 own *= weights.CODE
-            elif text.strip("-: \n") in pointers or (own and _POINTING_ELSEWHERE.match(text)):
-                candidates.append(_Candidate(max(own, _TRACE) * weights.POINTER, rank, number, words))
+            elif text.strip("-: \n") in self._link_texts or (own and _POINTING_ELSEWHERE.match(text)):
+                candidates.append((-max(own, _TRACE) * weights.POINTER, rank, number, words))
                 continue
             elif own and _REFERRAL.match(text):
                 own *= weights.REFERRAL
             value = max(own, carried)
-            candidates.append(_Candidate(value * factor, rank, number, words))
-            goes_on = statements.leads_on(number) or (carried > own and text.startswith(("- ", "| ")))
+            candidates.append((-value * factor, rank, number, words))
+            goes_on = (carried > own and text.startswith(("- ", "| "))) or statements.leads_on(number)
             carried = value * (weights.AFTER_A_LEAD_IN if goes_on else weights.AFTER_A_STATEMENT)
+            carried *= carried > least
         return candidates
 
     def _with_its_setting(
@@ -158,9 +186,24 @@ class Reading:
         return {number: texts[number]} | added
 
 
-def _rarity_within(passages: list[int], word: int) -> float:
-    """A word that is all over a page does not tell its parts apart."""
-    return math.log(1 + len(passages) / (sum(map(word.__and__, passages)) // word or 1))
+def _headings_over_text(passages: Sequence[Passage], texts: list[str]) -> Iterator[str]:
+    """For each passage that has text, its heading after those with none that stand right above it."""
+    above = ""
+    for passage, text in zip(passages, texts, strict=True):
+        if text:
+            yield f"{above} {passage.heading}"
+        above = "" if text else passage.heading
+
+
+def _by_rarity_within(scale: Scale, parts: list[int]) -> Scale:
+    """A word that is in all of a page's passages, or in all of a table's rows, does not tell them apart."""
+    counts = Counter(parts).items()
+    rarities = [
+        math.log(1 + len(parts) / (sum([count for words, count in counts if words >> number & 1]) or 1))
+        for number in range(len(scale.weights))
+    ]
+    typical = sum(rarities) / (len(rarities) or 1) or 1.0
+    return Scale([weight * rarity / typical for weight, rarity in zip(scale.weights, rarities, strict=True)])
 
 
 def _fitted(text: str, position: int, limit: int, is_row: bool = False) -> str:

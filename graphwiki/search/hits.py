@@ -7,7 +7,7 @@ from graphwiki.model import Page, Passage
 from graphwiki.results import Hit, Matches, place
 from graphwiki.search import weights
 from graphwiki.search.engine import Found
-from graphwiki.search.entries import properties_passage
+from graphwiki.search.entries import passage_number, properties_passage
 from graphwiki.search.excerpts import Quotation, Reading
 from graphwiki.search.ranker import Ranked
 from graphwiki.search.spotter import Spotter
@@ -15,6 +15,7 @@ from graphwiki.text import listed
 
 _EDITIONS_NAMED = 4
 _COST_OF_A_LABEL = 40
+_FEW_PASSAGES = 3
 
 
 class Reader:
@@ -23,30 +24,33 @@ class Reader:
     def __init__(self, found: Found) -> None:
         self._engine, self._corpus, self._query = found.engine, found.engine.corpus, found.query
         self._spotter = Spotter(found.query)
-        self._passages: dict[str, list[Passage]] = {}
+        self.passages, self.links = found.texts.passages, found.texts.links
 
-    def passages(self, path: str) -> list[Passage]:
-        if path not in self._passages:
-            self._passages[path] = self._corpus.passages[path]
-        return self._passages[path]
-
-    def read(self, ranked: Ranked) -> Reading:
+    def read(self, ranked: Ranked, *, is_whole: bool = True) -> Reading:
+        """Unless it is read whole, only its opening and the passages that the index found are."""
         corpus, passages = self._corpus, self.passages(ranked.path)
         lead = self._named_passage(ranked, passages)
+        if not (is_whole or lead) and len(passages) > _FEW_PASSAGES:
+            numbers = {0, 1, *(passage_number(window) for _, window in ranked.windows[:_FEW_PASSAGES])}
+            passages = [passages[number] for number in sorted(numbers)]
         if ranked.is_in_properties:
             passages = [*passages, properties_passage(corpus.page_tables.properties.get(ranked.path) or {})]
-        title = " ".join(corpus.pages[ranked.path].names)
-        return Reading(passages, title, corpus.wirings[ranked.path].links, self._spotter, lead)
+        title = corpus.pages[ranked.path].title
+        return Reading(passages, title, self.links(ranked.path), self._spotter, lead)
 
     def _named_passage(self, ranked: Ranked, passages: list[Passage]) -> Passage | None:
         """A page or a section that the query names is told best by its opening."""
         with_text = [each for each in passages if each.prose]
         if ranked.name_match == weights.EXACT_TITLE or not ranked.windows:
             return None if ranked.is_in_properties and not ranked.name_match else next(iter(with_text), None)
+        phrase, whole = self._engine.analyzer.phrase, self._query.whole
+        if ranked.name_match == weights.QUESTION:
+            asked = (each for each in with_text if phrase(each.heading).endswith(whole))
+            return next(asked, None)
         if ranked.name_match != weights.HEADING:
             return None
-        name = f" {' '.join(self._query.names[-1])} "
-        headed = (each for each in with_text if name in f" {self._engine.analyzer.phrase(each.heading)} ")
+        name = f" {' '.join(self._query.names[-1] if self._query.names else [whole])} "
+        headed = (each for each in with_text if name in f" {phrase(each.heading)} ")
         return min(headed, key=lambda passage: len(passage.heading), default=None)
 
     def heading(self, page: Page, passage: Passage) -> str:
@@ -61,7 +65,9 @@ def hits(found: Found) -> Matches[Hit]:
     for rank, ranked in enumerate(found.ranked):
         page = corpus.pages[ranked.path]
         chars, passages = weights.EXCERPTS[min(rank, len(weights.EXCERPTS) - 1)]
-        quotations = reader.read(ranked).quote(chars, range(passages), _COST_OF_A_LABEL)
+        quotations = reader.read(ranked, is_whole=rank < weights.HITS_READ_WHOLE).quote(
+            chars, range(passages), _COST_OF_A_LABEL
+        )
         rows.append(
             Hit(
                 path=page.path,
@@ -80,7 +86,7 @@ def hits(found: Found) -> Matches[Hit]:
                 relevance=round(ranked.relevance, 2),
             )
         )
-    return found.matches(rows, found.engine.definitions_asked_for(found.text))
+    return found.matches(rows, found.engine.definitions_asked_for(found.query.text))
 
 
 def _excerpt(reader: Reader, page: Page, quotations: list[Quotation]) -> str:

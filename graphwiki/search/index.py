@@ -160,10 +160,10 @@ class IndexUpdate:
         if not (number := self._remove(path)):
             number = self._last_number = self._last_number + 1
         fields = dict(entry.fields)
-        text = "".join([*fields.pop("text"), *(body for _, body, _ in entry.windows)])
+        text = "".join([*fields.pop("text"), *(body for _, _, body, _ in entry.windows)])
         self._pages.add(number, number, text, fields)
         window_terms = 0
-        for window, (lead, body, labels) in enumerate(entry.windows):
+        for window, lead, body, labels in entry.windows:
             self._windows.add(number, number * WINDOWS_PER_PAGE + window, lead + body, {"label": labels})
             window_terms += lead.count(" ") + body.count(" ")
         if values := entry.properties:

@@ -16,6 +16,7 @@ _LONGEST_TITLE = 10
 _NAME_SCALE = 1_000
 _SAME_SCORE = 1e-4
 _MOST_TIES = 1_000
+_FIELDS = {"title": weights.PART_OF_TITLE, "heading": weights.HEADING, "related": weights.RELATED_ENTRY}
 
 Hit = TypeVar("Hit", bound=tuple[Any, ...])
 WindowScore = tuple[float, str, int]
@@ -24,6 +25,10 @@ WindowScore = tuple[float, str, int]
 
 def _scored_by(condition: Query, extra: Query) -> Query:
     return Query.boolean_query([(Occur.Must, condition), (Occur.Should, extra)])
+
+
+def _titles(names: Iterable[Phrase]) -> list[str]:
+    return [f"title:{' '.join(name)}" for name in names]
 
 
 class Matcher:
@@ -70,29 +75,40 @@ class Matcher:
 
     def named_pages(self, limit: int) -> dict[str, tuple[int, float]]:
         """Pages in which the whole query matches a field: the best such field's weight, and their score."""
-        if not self._query.names:
+        table, names = self._index.pages, self._query.names
+        asked = f"asks:{self._query.whole}"
+        is_asked = (
+            asked.count(" ") > 1
+            and table.may_have(asked, "label")
+            and table.top(table.words((asked,), "label"), 1)
+        )
+        # Against a question that a page has word for word, a title that fits only its nouns does not count.
+        names = [tuple(self._query.whole.split())] if is_asked else names
+        if not names:
             return {}
-        table, name = self._index.pages, self._query.names[-1]
+        name = names[-1]
+        labels = {
+            **dict.fromkeys(_titles(self._query.other_names), weights.TITLE_BY_SYNONYM),
+            **dict.fromkeys(_titles(names), weights.EXACT_TITLE),
+            asked: weights.QUESTION,
+            f"tagged:{' '.join(name)}": weights.TAG,
+        }
         fields = [
-            (
-                table.any_of("label", [f"title:{' '.join(each)}" for each in self._query.names]),
-                weights.EXACT_TITLE,
+            *(
+                (table.words((label,), "label"), weight)
+                for label, weight in labels.items()
+                if table.may_have(label, "label")
             ),
-            (table.words((f"tagged:{' '.join(name)}",), "label"), weights.TAG),
             *(
                 (table.words(name, field), weight)
-                for field, weight in (
-                    ("title", weights.PART_OF_TITLE),
-                    ("heading", weights.HEADING),
-                    ("related", weights.RELATED_ENTRY),
-                )
+                for field, weight in _FIELDS.items()
                 if self._may_have(field, name)
             ),
         ]
         best_field = Query.disjunction_max_query(
             [Query.const_score_query(query, weight * _NAME_SCALE) for query, weight in fields]
         )
-        if not table.top(best_field, 1):
+        if not (fields and table.top(best_field, 1)):
             return {}
         # The words' score stays far below the scale, so one sum carries both.
         query = _scored_by(within(best_field, self._filters(table)), self._page_terms)
@@ -142,17 +158,20 @@ class Matcher:
         own = table.any_of("page", [self._index.number_of(path)])
         return [self._located(hit)[:3] for hit in table.top(within(self._window_terms, [own]), 2)]
 
-    def words_in(self, windows: Iterable[tuple[str, int]]) -> dict[tuple[str, int], int]:
-        """Which of the query's words each window has, as a bit mask. A window has its title and headings."""
+    def words_in(self, windows: Iterable[tuple[str, int]]) -> Callable[[], dict[tuple[str, int], int]]:
+        """The search for which of the query's words each window has, its title and headings included."""
         table, number_of = self._index.windows, self._index.number_of
         by_id = {number_of(path) * WINDOWS_PER_PAGE + window: (path, window) for path, window in windows}
+        if not by_id:
+            return dict
+        # Each word scores a bit of its own.
         bits = [
             Query.const_score_query(either(table.words((term,)) for term in word.terms), 1 << number)
             for number, word in enumerate(self._query.words)
             if word.terms
         ]
-        hits = table.top(_scored_by(table.any_of("id", by_id), either(bits)), len(by_id)) if by_id else []
-        return {by_id[id_]: int(score) for score, id_ in hits}
+        query = _scored_by(table.any_of("id", by_id), either(bits))
+        return lambda: {by_id[id_]: int(score) for score, id_ in table.top(query, len(by_id))}
 
     def _located(self, hit: tuple[float, int]) -> tuple[float, str, int, int]:
         number, window = divmod(hit[1], WINDOWS_PER_PAGE)
@@ -168,7 +187,7 @@ class Matcher:
             )
             for run in runs(self._query.sequence, _LONGEST_TITLE)
             if total
-            and any(term in by_weight for term in run)
+            and not by_weight.keys().isdisjoint(run)
             and table.may_have(label := f"title:{' '.join(run)}", "label")
         ]
         hits = self._top_pages(Query.disjunction_max_query(titles), limit) if titles else []

@@ -183,5 +183,5 @@ def _key(text: str) -> str:
 
 def _texts(corpus: Corpus, path: str) -> Iterator[str]:
     title = corpus.pages[path].title
-    for passage, text in windows(corpus.passages[path]):
+    for _, (passage, text) in windows(corpus.passages[path]):
         yield ". ".join(dict.fromkeys(filter(None, (title, passage.heading, text))))

@@ -4,18 +4,23 @@ from itertools import islice
 
 from jellyfish import levenshtein_distance
 
+from graphwiki.languages import COMPOUNDING
 from graphwiki.search.analyzer import Analyzer
 from graphwiki.search.index import SearchIndex
-from graphwiki.search.vocabulary import LONGEST_WORD, SHORTEST_WORD, words_near, words_starting
+from graphwiki.search.vocabulary import LONGEST_WORD, SHORTEST_WORD, words_holding, words_near, words_starting
 
 _WORDS_TRIED = 60
 _COMPLETIONS = 4
+_COMPOUNDS = 8
+_SHORTEST_PART = 4
+_SHORTEST_REST = 3
 
 
 class Speller:
     def __init__(self, analyzer: Analyzer, index: SearchIndex) -> None:
         self._analyzer = analyzer
         self._index = index
+        self._joins_words = analyzer.language in COMPOUNDING
 
     def page_count(self, word: str) -> int:
         return self._index.pages.count(self._analyzer.stem(word))
@@ -31,6 +36,61 @@ class Speller:
         by_stem.pop(self._analyzer.stem(word), None)
         counts = {each: count for each in by_stem.values() if (count := self.page_count(each))}
         return sorted(counts, key=lambda each: (-counts[each], each))[:_COMPLETIONS]
+
+    def compounds(self, word: str) -> list[str]:
+        """The commonest words that this is a part of.
+
+        In a language that writes its compounds as one word, any ending will do. Otherwise the rest must be
+        a word too, so that "count" finds "cyclecount" and not "discount".
+        """
+        stem, found = self._analyzer.stem(word), {}
+        if len(word) < _SHORTEST_PART or not word.isalpha() or not word.startswith(stem[:-1]):
+            return []
+        root = stem if word.startswith(stem) else stem[:-1]
+        for whole in islice(
+            words_holding(self._index.tables.vocabulary, root, _SHORTEST_REST), _WORDS_TRIED * 3
+        ):
+            start = whole.find(root)
+            before, after = whole[:start], whole[start + len(word) :]
+            is_last = self._analyzer.stem(whole[start:]) == stem
+            if (is_last and len(before) >= _SHORTEST_REST and self._joins_words) or (
+                (not before or self._is_a_part(before))
+                and (before if is_last else whole.startswith(word, start) and self._is_a_part(after))
+            ):
+                found[self._analyzer.stem(whole)] = whole
+        counts = {each: count for each in found.values() if (count := self.page_count(each))}
+        return sorted(counts, key=lambda each: (-counts[each], each))[:_COMPOUNDS]
+
+    def parts(self, word: str) -> list[str]:
+        """Two words of the wiki that this one is made of, the most even pair."""
+        places = sorted(
+            range(_SHORTEST_PART, min(len(word), LONGEST_WORD) - _SHORTEST_PART + 1),
+            key=lambda place: abs(2 * place - len(word)),
+        )
+        for place in places:
+            if self._is_a_word(word[place:]) and (
+                first := next(filter(self._is_a_word, self._unjoined(word[:place])), "")
+            ):
+                return [first, word[place:]]
+        return []
+
+    def _is_a_part(self, letters: str) -> bool:
+        return any(map(self._is_a_word, self._unjoined(letters)))
+
+    def _unjoined(self, letters: str) -> list[str]:
+        """Such languages may put an s at the joint."""
+        return (
+            [letters, letters.removesuffix("s"), letters.removeprefix("s")]
+            if self._joins_words
+            else [letters]
+        )
+
+    def _is_a_word(self, letters: str) -> bool:
+        return (
+            len(letters) >= _SHORTEST_PART
+            and not self._analyzer.is_stop_word(letters)
+            and self.page_count(letters) > 0
+        )
 
     def near_words(self, word: str, most_edits: int = 2) -> list[str]:
         """Words within an edit, or failing that two, the commonest first."""

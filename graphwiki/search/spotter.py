@@ -21,13 +21,17 @@ class Spotter:
 
     def words_in(self, texts: Sequence[str]) -> list[int]:
         """For each of many texts, which is far quicker than for one at a time."""
-        whole = " " + simplified(" \0 ".join(texts)) + " "
-        plain, masks = whole.split("\0"), [0] * len(texts)
+        return self.words_in_parts(" \0 ".join(texts)) if texts else []
+
+    def words_in_parts(self, text: str) -> list[int]:
+        """For each part of a text that has NUL between them."""
+        whole = f" {simplified(text)} "
+        plain = whole.split("\0")
+        masks = [0] * len(plain)
         for root, bit in self._roots:
             if root in whole:
-                masks = [
-                    mask | bit if root in text else mask for mask, text in zip(masks, plain, strict=False)
-                ]
+                for number in [number for number, part in enumerate(plain) if root in part]:
+                    masks[number] |= bit
         return masks
 
     def position_in(self, text: str, words: int) -> int:
@@ -43,10 +47,10 @@ class Scale(dict[int, float]):
     """The weight of each set of words."""
 
     def __init__(self, weights: Sequence[float]) -> None:
-        self._weights = weights
+        self.weights = weights
 
     def __missing__(self, words: int) -> float:
-        weight = self[words] = sum([each for number, each in enumerate(self._weights) if words >> number & 1])
+        weight = self[words] = sum([each for number, each in enumerate(self.weights) if words >> number & 1])
         return weight
 
 

@@ -51,11 +51,10 @@ class Statements:
 
     def leads_on(self, number: int) -> bool:
         """Whether it is a question, a lead-in or a term, which says little without what follows."""
-        if number + 1 == len(self.texts) or self.blocks[number]:
+        texts = self.texts
+        if number + 1 == len(texts) or self.blocks[number]:
             return False
-        return self.texts[number].rstrip().endswith(("?", "？", ":", "：")) or self.texts[
-            number + 1
-        ].startswith(": ")
+        return texts[number].rstrip()[-1:] in "?？:：" or texts[number + 1][:2] == ": "
 
     def needed_by(self, number: int) -> list[int]:
         """What must stand before it: a table's header, a list's lead-in, or the question that it answers."""

@@ -15,13 +15,14 @@ Phrase = tuple[str, ...]
 
 _DOCUMENTATION_WORDS = (
     ("setup", "set up", "installation"),
+    ("setup", "quick start", "quickstart", "getting started"),
     ("config", "configuration", "settings"),
     ("delete", "remove"),
     ("upgrade", "update"),
     ("login", "log in", "sign in"),
     ("logout", "log out", "sign out"),
     ("folder", "directory"),
-    ("max", "maximum"),
+    ("max", "maximum", "limit", "quota"),
     ("min", "minimum"),
     ("auth", "authentication"),
     ("docs", "documentation"),

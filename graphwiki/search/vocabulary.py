@@ -46,6 +46,12 @@ def words_starting(vocabulary: Vocabulary, prefix: str) -> Iterator[str]:
         yield from _holding(vocabulary, length, "\n" + prefix)
 
 
+def words_holding(vocabulary: Vocabulary, part: str, fewest_others: int) -> Iterator[str]:
+    """Those that have some letters more, the shortest first."""
+    for length in range(len(part) + fewest_others, LONGEST_WORD + 1):
+        yield from _holding(vocabulary, length, part)
+
+
 def words_near(vocabulary: Vocabulary, word: str, edits: int) -> list[str]:
     # An edit, even a swap, spoils only one of these pieces, since a letter is left out between them.
     step = (len(word) + 1) / (edits + 1)

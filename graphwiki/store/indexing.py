@@ -84,7 +84,11 @@ def build_index(corpus: Corpus, shelf: Shelf, progress: Progress) -> Indexed:
 def update_index(
     old: Indexed, old_corpus: Corpus, corpus: Corpus, changes: Changes, shelf: Shelf, progress: Progress
 ) -> Indexed:
-    if not can_be_updated(old.index, shelf) or _is_better_rebuilt(old.index, changes):
+    if (
+        old_corpus.language != corpus.language
+        or not can_be_updated(old.index, shelf)
+        or _is_better_rebuilt(old.index, changes)
+    ):
         return build_index(corpus, shelf, progress)
     return _updated(old, old_corpus, corpus, changes, shelf, progress)
 
@@ -111,7 +115,7 @@ def _updated(
     shelf: Shelf,
     progress: Progress,
 ) -> Indexed:
-    language = corpus.settings.language
+    language = corpus.language
     analyzer = Analyzer(language)
     mentions = MentionUpdate(old.mentions if old else MentionTables(), changes, shelf)
     to_index = changes.after.keys() | changes.retitled
@@ -160,7 +164,7 @@ def _job(corpus: Corpus, page: Page, is_to_index: bool) -> _Job:
 
 
 def _words_of(corpus: Corpus, paths: Iterable[str]) -> set[str]:
-    task = _Analyse(corpus.settings.language, [])
+    task = _Analyse(corpus.language, [])
     return {word for path in paths for word in task([_job(corpus, corpus.pages[path], True)])[1]}
 
 
