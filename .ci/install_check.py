@@ -43,9 +43,11 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     run(sys.executable, "-m", "build", "--outdir", "dist", REPOSITORY)  # the wheel is built from the sdist
     (wheel,) = Path("dist").absolute().glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
-        assert {"graphwiki/py.typed", "graphwiki/sample/glossary.md", "graphwiki/view/explorer.html"} <= set(
-            archive.namelist()
-        )
+        assert {
+            "graphwiki/py.typed",
+            "graphwiki/sample/glossary.md",
+            "graphwiki/view/assets/explorer.html",
+        } <= set(archive.namelist())
     run(sys.executable, "-m", "pip", "wheel", "-q", "--wheel-dir", "wheels", wheel)
     try_install("a-folder-of-wheels", "--no-index", "--find-links", "wheels", wheel)
     try_install("a-git-url", "--find-links", "wheels", f"git+{REPOSITORY.as_uri()}")

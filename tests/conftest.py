@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 from graphwiki import Wiki
 from tests.support import ERAS, connected, server_process, write_files
 
+pytest_plugins = ["tests.browsing"]
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

@@ -29,8 +29,6 @@ def examples(language):
 def test_commands_succeed_and_print_what_is_shown(transcript, tmp_path):
     for command, shown in re.findall(r"(?m)^\$ graphwiki (.*)\n((?:(?!\$ ).*\n)*)", transcript):
         result = run(*shlex.split(command), cwd=tmp_path)
-        if "the view extra" in result.stderr:
-            pytest.skip("the view extra is not installed")
         assert result.returncode == 0, result.stderr
         assert result.stdout.startswith(shown)
 

@@ -1,21 +1,14 @@
-"""The explorer, as `graphwiki view` writes it and as a browser shows it."""
+"""The explorer, as `graphwiki view` writes it and as browsers show it."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
-from importlib import metadata
-from importlib.util import find_spec
 from itertools import combinations
 
 import pytest
 
-from graphwiki import BadRequestError, NotFoundError, Wiki
+from graphwiki import NotFoundError, Wiki, limits
 from graphwiki.view import explorer_page
 from graphwiki.view.payload import MOST_PAGES_DRAWN, payload
-
-needs_extra = pytest.mark.skipif(not find_spec("pyvis"), reason="the view extra is not installed")
+from tests.support import run
 
 BAKERY = {
     "index.md": "# Home\n\n- [Rye](bread/rye.md)\n- [Spelt](bread/spelt.md)\n- [Oven](tools/oven.md)\n"
@@ -38,255 +31,267 @@ HOSTILE = [
 ]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-    found = next(filter(None, map(shutil.which, names)), None)
-    with sync_api.sync_playwright() as playwright:
-        executable = found or playwright.chromium.executable_path
-        if not os.path.exists(executable):
-            pytest.skip("there is no Chromium on the PATH")
-        yield playwright.chromium.launch(executable_path=executable)
-
-
-class Explorer:
-    """An open explorer. What is on its canvas is read from the drawing library."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def read(self, expression):
-        self.page.locator("#graph[aria-busy=false]").wait_for()
-        self.page.evaluate("drawing.network.redraw()")
-        return self.page.evaluate(expression)
-
-    def nodes(self):
-        return self.read(
-            """Object.fromEntries(drawing.scene.nodes.map(({id, text}) => [text, {
-                ...drawing.nodes.get(id), ...drawing.network.canvasToDOM(drawing.network.getPosition(id)),
-            }]))"""
-        )
-
-    def edges(self):
-        titles = {node["id"]: title for title, node in self.nodes().items()}
-        return {(titles[edge["from"]], titles[edge["to"]]) for edge in self.read("drawing.edges.get()")}
-
-    def position(self, title):
-        node, canvas = self.nodes()[title], self.page.locator("#graph").bounding_box()
-        return canvas["x"] + node["x"], canvas["y"] + node["y"]
-
-    def click(self, title):
-        self.page.mouse.click(*self.position(title))
-
-    def find(self, text):
-        self.page.fill("#find", text)
-        self.page.press("#find", "Enter")
-
-    def text(self, selector):
-        return self.page.locator(selector).text_content()
-
-    def listed(self, title):
-        return self.page.get_by_role("region", name=title, exact=True).locator("li").all_text_contents()
-
-
-@pytest.fixture
-def explore(browser, make_wiki, tmp_path):
-    """Opens a wiki's explorer offline, and fails the test on any error, refusal by the policy or request."""
-    if not find_spec("pyvis"):
-        pytest.skip("the view extra is not installed")
-    context = browser.new_context(offline=True, viewport={"width": 1400, "height": 850})
-    file, complaints = tmp_path / "explorer.html", []
-
-    def open_explorer(files, *options):
-        wiki = [make_wiki(files)] if files else ["--sample"]
-        subprocess.run(
-            [sys.executable, "-m", "graphwiki", "view", *wiki, "--output", file, *options], check=True
-        )
-        page = context.new_page()
-        page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
-        page.goto(file.as_uri())
-        return Explorer(page)
-
-    yield open_explorer
-    context.close()
-    assert complaints == []
-
-
-def test_without_the_extra_the_error_says_what_to_install(make_wiki, monkeypatch):
-    def missing(name):
-        raise metadata.PackageNotFoundError(name)
-
-    wiki = Wiki.open(make_wiki(BAKERY))
-    monkeypatch.setattr(metadata, "distribution", missing)
-    with pytest.raises(BadRequestError, match=r'pip install "\.\[view\]"'):
-        explorer_page(wiki)
-
-
-@needs_extra
-def test_the_explorer_imports_neither_matplotlib_nor_the_package_that_ships_its_library(make_wiki):
-    script = (
-        "import sys, graphwiki.view; graphwiki.view.explorer_page(graphwiki.Wiki.open(sys.argv[1]));"
-        "print(sorted({'matplotlib', 'pyvis'} & sys.modules.keys()))"
+def test_a_file_to_share_has_text_only_if_asked_and_never_a_local_path(make_wiki, tmp_path):
+    root = make_wiki(
+        {**BAKERY, "draft.md": "---\ndraft: true\nsources: [/home/me/a.pdf]\n---\nFirst.\n\nswordfish"}
     )
-    assert subprocess.check_output([sys.executable, "-c", script, make_wiki(BAKERY)], text=True) == "[]\n"
+    for options, has_text in (((), False), (("--with-text",), True)):
+        run("view", root, "--output", tmp_path / "out.html", "--base-url", "https://example.com/w", *options)
+        html = (tmp_path / "out.html").read_text("utf-8")
+        assert ("for an hour" in html, "https://example.com/w/bread/rye" in html) == (has_text, True)
+        assert not any(text in html for text in (tmp_path.name, "file:", "swordfish", "home/me"))
+    assert root.as_uri() in explorer_page(Wiki.open(root), with_text=True, is_local=True)
 
 
-def test_an_unknown_centre_gets_suggestions(make_wiki):
+def test_text_is_included_up_to_a_size_and_the_most_central_first(open_wiki, monkeypatch):
+    monkeypatch.setattr(limits, "EXPLORER_CHARS", 1_000)
+    wiki = open_wiki(
+        {**{f"p{number}.md": "[z](z.md)".ljust(100, ".") for number in range(20)}, "z.md": "." * 100}
+    )
+    pages = payload(wiki, None, with_text=True, is_local=True)["pages"]
+    assert (pages[0]["path"], [bool(page["text"]) for page in pages]) == ("z.md", [True] * 10 + [False] * 11)
+
+
+def test_an_unknown_centre_gets_suggestions(open_wiki):
     with pytest.raises(NotFoundError, match=r"tools/oven\.md"):
-        payload(Wiki.open(make_wiki(BAKERY)), "tools/ovem.md")
-
-
-def test_sections_are_those_that_info_counts(make_wiki):
-    wiki = Wiki.open(make_wiki({f"docs/{path}": text for path, text in BAKERY.items()}))
-    sections = [page["section"] for page in payload(wiki, None)["pages"]]
-    assert {name: sections.count(name) for name in sections} == wiki.info().sections
+        explorer_page(open_wiki(BAKERY), "tools/ovem.md")
 
 
 def test_every_page_of_the_sample_is_drawn_and_no_labels_overlap(explore):
     explorer = explore(None)
     assert explorer.nodes().keys() == {page.title for page in Wiki.sample().pages()}
-    labels = explorer.read("drawing.labels")
+    labels = explorer.read("drawing.labels.map(({node, ...box}) => box)")
     assert len(labels) > 30
     for a, b in combinations(labels, 2):
         assert abs(a["x"] - b["x"]) >= (a["width"] + b["width"]) / 2 or abs(a["y"] - b["y"]) >= a["height"]
+    explorer.page.mouse.click(*explorer.on_screen(labels[3]))
+    assert explorer.title == labels[3]["text"]
 
 
-def test_a_click_shows_summary_headings_links_and_backlinks(explore):
-    explorer = explore(BAKERY)
+def test_a_page_is_read_with_its_links_and_headings(explore):
+    long = "# Oven\n\n" + "Warm it.\n\n" * 90 + "## Steam\n\nAdd water.\n\n" + "Wait.\n\n" * 90
+    rye = BAKERY["bread/rye.md"].replace("oven.md)", "oven.md#steam)")
+    explorer = explore(BAKERY | {"tools/oven.md": long, "bread/rye.md": rye}, is_local=True)
     explorer.click("Rye")
-    assert explorer.text("#panel h2") == "Rye"
-    assert explorer.text("#panel > p") == "A dark loaf."
-    assert explorer.listed("Headings") == ["Mixing", "Baking"]
-    assert sorted(explorer.listed("Links")) == ["Oven", "Spelt"]
-    assert explorer.listed("Backlinks") == ["Home"]
-    assert explorer.listed("Mentions without a link") == ["Banneton"]
-
-    explorer.page.locator("#panel").get_by_role("button", name="Oven").click()
-    assert explorer.text("#panel h2") == "Oven"
-
-
-def test_mentions_and_index_edges_are_hidden_until_asked_for(explore):
-    explorer = explore(BAKERY)
-    written = {("Rye", "Spelt"), ("Rye", "Oven"), ("Oven", "Peel")}
-    assert explorer.edges() == written
-    explorer.page.check("#mention")
-    assert explorer.edges() == written | {("Rye", "Banneton")}
-    explorer.page.uncheck("#mention")
-    explorer.page.uncheck("#link")
-    assert explorer.edges() == {("Rye", "Spelt")}
-    explorer.page.check("#link")
-    explorer.page.check("#index")
-    assert explorer.edges() - written == {
-        ("Home", title) for title in ("Rye", "Spelt", "Oven", "Peel", "Banneton")
-    }
+    assert "Prove it in a banneton for an hour." in explorer.text("article")
+    assert (explorer.listed("Headings"), explorer.listed("Backlinks")) == (["Mixing", "Baking"], ["Home"])
+    assert (
+        explorer.page.get_by_role("link", name="Open the file")
+        .get_attribute("href")
+        .endswith("/wiki/bread/rye.md")
+    )
+    explorer.follow("oven", "article")
+    assert (explorer.title, explorer.focus) == ("Oven", "Steam")
+    assert explorer.page.get_by_role("heading", name="Steam").bounding_box()["y"] < 50
 
 
-def test_pages_are_filtered_by_section_tag_and_problem(explore):
+def test_every_state_survives_back_forward_and_reload(explore):
     explorer = explore(BAKERY)
     explorer.page.select_option("#section", "bread")
-    assert explorer.nodes().keys() == {"Rye", "Spelt", "Stray"}
-    explorer.page.select_option("#tag", "sour")
-    assert explorer.nodes().keys() == {"Rye", "Stray"}
-    explorer.page.select_option("#problem", "isOrphan")
-    assert explorer.nodes().keys() == {"Stray"}
-    explorer.page.select_option("#section", "tools")
-    assert explorer.nodes() == {}
-    assert explorer.text("#status") == "Whole wiki: 0 of 7 pages pass the filters."
+    explorer.click("Rye")
+    explorer.follow("Oven")
+    explorer.read("0")
+    explorer.page.reload()
+    assert (explorer.title, explorer.text("#trail strong")) == ("Oven", "Around Oven")
+    explorer.back()
+    assert (explorer.title, explorer.nodes().keys()) == ("Rye", {"Rye", "Spelt", "Stray"})
+    explorer.page.keyboard.press("Escape")
+    assert explorer.title == "Overview"
+    explorer.back()
+    explorer.page.click("#close")
+    assert explorer.title == "Overview"
+    explorer.back(3)
+    assert len(explorer.nodes()) == len(BAKERY)
+    explorer.back(-2)
+    assert explorer.title == "Rye"
 
 
-def test_orphans_and_broken_links_are_marked(explore):
+def test_a_list_keeps_its_place_and_the_focus_is_never_dropped(explore):
+    explorer = explore({f"p{number:03}.md": f"# Page {number}" for number in range(120)})
+    explorer.page.get_by_role("button", name="Show more").first.press("Enter")
+    assert explorer.focus == "Page 10"
+    explorer.page.get_by_role("link", name="Page 100").first.press("Enter")
+    assert (explorer.title, explorer.read("document.activeElement.tagName")) == ("Page 100", "H2")
+    explorer.page.keyboard.press("Escape")
+    assert explorer.focus == "Page 100"
+    assert 0 < explorer.read("document.activeElement.getBoundingClientRect().y") < 850
+    explorer.find("Page 7")
+    explorer.page.press("#overview", "Enter")
+    assert explorer.title == "Overview"
+
+
+def test_mentions_and_index_edges_are_counted_until_they_are_asked_for(explore):
     explorer = explore(BAKERY)
-    nodes, red = explorer.nodes(), explorer.read("red")
-    assert [title for title, node in nodes.items() if node["shape"] == "diamond"] == ["Stray"]
-    assert [title for title, node in nodes.items() if node["color"]["border"] == red] == ["Spelt"]
-    explorer.click("Spelt")
-    assert explorer.listed("Problems") == ['Line 3: The link "gone.md" leads to no page or file.']
+    written = {("Rye", "Spelt"), ("Rye", "Oven"), ("Oven", "Peel")}
+    assert (explorer.edges(), explorer.text("#status")) == (
+        written,
+        "7 pages. 6 edges are hidden by the filters.",
+    )
+    explorer.page.check("#mention")
+    assert explorer.edges() == written | {("Rye", "Banneton")}
+    explorer.page.check("#index")
+    assert explorer.text("#status") == "7 pages."
 
 
-def test_size_follows_centrality_and_colour_the_section(explore):
+def test_filters_follow_each_other_keep_the_colours_and_can_be_cleared(explore):
     explorer = explore(BAKERY)
     explorer.page.select_option("#colour", "section")
-    nodes = explorer.nodes()
-    assert nodes["Oven"]["size"] > nodes["Rye"]["size"] > nodes["Home"]["size"]
-    colours = {title: node["color"]["background"] for title, node in nodes.items()}
+    colours = {title: node["colour"] for title, node in explorer.nodes().items()}
     assert colours["Rye"] == colours["Stray"] != colours["Oven"] == colours["Peel"]
-
-
-def test_the_graph_zooms_and_a_node_can_be_dragged(explore):
-    explorer = explore(BAKERY)
-    (x, y), mouse = explorer.position("Oven"), explorer.page.mouse
-    mouse.move(x, y)
-    mouse.down()
-    mouse.move(x + 60, y, steps=30)
-    mouse.up()
-    assert explorer.position("Oven")[0] == pytest.approx(x + 60, abs=10)
-
-    scale = explorer.read("drawing.network.getScale()")
-    explorer.page.dispatch_event("#graph canvas", "wheel", {"deltaY": -100, "clientX": x, "clientY": y})
-    assert explorer.read("drawing.network.getScale()") > scale
-
-
-def test_find_selects_the_best_match_or_says_there_is_none(explore):
-    explorer = explore(BAKERY)
-    explorer.find("PEE")
-    assert explorer.text("#panel h2") == "Peel"
-    explorer.find("croissant")
-    assert explorer.text("#found") == "No title or path has those words."
-
-
-def test_around_opens_on_a_neighbourhood(explore):
-    explorer = explore(BAKERY, "--around", "Oven")
-    assert explorer.nodes().keys() == {"Oven", "Rye", "Peel", "Home"}
-    assert explorer.text("#status") == "Around Oven: 4 pages."
-    explorer.page.click("#back")
+    explorer.page.select_option("#tag", "sour")
+    assert explorer.options("section") == ["bread (2)"]
+    explorer.page.select_option("#problem", "orphan")
+    assert {title: node["colour"] for title, node in explorer.nodes().items()} == {"Stray": colours["Stray"]}
+    assert explorer.options("tag") == ["sour (1)"]
+    explorer.page.click("#clear")
     assert len(explorer.nodes()) == len(BAKERY)
 
 
-def test_the_theme_follows_the_system_and_the_button(explore):
+@pytest.mark.parametrize("settings", ["", '[lint.levels]\norphan = "off"\ndead-end = "error"'])
+def test_the_problems_are_those_of_lint(explore, tmp_path, settings):
+    explorer = explore(
+        BAKERY | {"graphwiki.toml": settings, "old.md": b"\0", "raw/new.md": "", "a.md": "[x](tools/ovem.md)"}
+    )
+    report = Wiki.open(tmp_path / "wiki").lint()
+    assert [title for title, node in explorer.nodes().items() if node["isOrphan"]] == (
+        [] if settings else ["a", "Stray"]
+    )
+    explorer.page.click("#problems")
+    for rule, level in {(each.rule, each.level) for each in report}:
+        assert len(explorer.listed(f"{level}: {rule}")) == report.counts[rule]
+    assert explorer.page.locator("#panel li").count() == len(report)
+    assert explorer.listed("error: broken-link")[0].endswith("Suggestion: tools/oven.md")
+    explorer.follow("Show the notes")
+    assert explorer.listed("note: uncited-source") == [
+        "raw/new.md:1No page cites this source. " + Wiki.open(tmp_path / "wiki").unread_note
+    ]
+
+
+def test_find_is_forgiving(explore):
+    titles = {
+        "a": "Putaway",
+        "b": "Wave",
+        "c": "Café",
+        "d": "ＳＫＵ list",
+        "e": "パレット",
+        "f": "Cycle count",
+    }
+    files = {f"{name}.md": f"# {title}" for name, title in titles.items()}
+    explorer = explore(files | {"f.md": "---\naliases: [Stock-take]\n---\n# Cycle count\n\n[x](b.md)"})
+    typed = {
+        "putawy": "a",
+        "put-away": "a",
+        "waves": "b",
+        "cafe": "c",
+        "sku": "d",
+        "ﾊﾟﾚｯﾄ": "e",
+        "ぱれっと": "e",
+        "stocktake": "f",
+        "cont cycle": "f",
+    }
+    assert {text: explorer.found(text)[0] for text in typed} == {
+        text: titles[name] for text, name in typed.items()
+    }
+    assert explorer.found("wave") == ["Wave", "Wave, Cycle count"]
+    explorer.page.dispatch_event("#find", "keydown", {"key": "Enter", "isComposing": True})
+    assert explorer.title == "Overview"
+    explorer.page.press("#find", "ArrowDown")
+    explorer.page.press("#find", "Enter")
+    assert explorer.nodes().keys() == {"Wave", "Cycle count"}
+    assert (explorer.found("croissant"), explorer.text("#found")) == ([], "No page or cluster has that name.")
+
+
+def test_pages_with_one_title_are_told_apart(explore):
+    assert explore({"v1/intro.md": "# Start", "v2/intro.md": "# Start"}).nodes().keys() == {
+        "Start (v1)",
+        "Start (v2)",
+    }
+
+
+def test_the_graph_zooms_and_can_be_dragged_but_not_out_of_sight(explore):
     explorer = explore(BAKERY)
-    light = explorer.read("drawing.theme")
-    explorer.page.emulate_media(color_scheme="dark")
-    explorer.page.locator("html.dark").wait_for()
-    assert explorer.read("drawing.theme") != light
+    mouse, before = explorer.page.mouse, explorer.nodes()["Oven"]
+    x, y = explorer.on_screen(before)
+    for start, end in (((x, y), (x + 60, y)), ((250, 840), (1390, 100))):
+        mouse.move(*start)
+        mouse.down()
+        mouse.move(*end, steps=5)
+        mouse.up()
+        if start == (x, y):
+            assert explorer.nodes()["Oven"]["x"] == pytest.approx(before["x"] + 60, abs=3)
+    assert any(0 < node["x"] < 820 and 0 < node["y"] < 780 for node in explorer.nodes().values())
+    scale = explorer.read("drawing.camera.scale")
+    explorer.page.click("#zoom-in")
+    assert (explorer.read("drawing.camera.scale") > scale, explorer.title) == (True, "Overview")
+
+
+def test_a_phone_shows_the_graph_first_and_a_page_where_it_can_be_seen(explore):
+    explorer = explore(None, size=(390, 720))
+    graph = explorer.page.locator("#graph").bounding_box()
+    assert graph["y"] < 250
+    assert graph["height"] > 180
+    before = explorer.nodes()
+    for name, x in (("pointerdown", 100), ("pointermove", 300), ("pointerup", 300)):
+        explorer.page.dispatch_event(
+            "#graph", name, {"pointerType": "touch", "pointerId": 7, "clientX": x, "clientY": 300}
+        )
+    assert explorer.nodes() == before
+    explorer.click("Putaway")
+    assert explorer.title == "Putaway"
+    assert explorer.page.locator("#panel h2").bounding_box()["y"] < 150
+    assert explorer.read("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [
+        390,
+        720,
+    ]
+
+
+def test_around_opens_on_a_neighbourhood(explore):
+    explorer = explore(BAKERY, around="Oven")
+    assert explorer.nodes().keys() == {"Oven", "Rye", "Peel", "Home"}
+    explorer.follow("Whole wiki ›", "#trail")
+    explorer.read("0")
+    explorer.page.reload()
+    assert len(explorer.nodes()) == len(BAKERY)
+
+
+def test_the_theme_can_be_switched(explore):
+    explorer = explore({"only.md": "# Only\n"})
+    before = explorer.read("drawing.theme")
     explorer.page.click("#theme")
-    assert explorer.read("drawing.theme") == light
+    assert explorer.read("drawing.theme") != before
 
 
 def test_hostile_text_stays_text(explore):
+    body = (
+        "[a](javascript:alert(1)) ![b](https://example.com/x.png) <iframe src=x></iframe>\n\n<script>x()</script>\n\n"
+        + "> " * 900
+    )
     files = {
-        f"{number}.md": f"---\ntitle: {json.dumps(title)}\ntags: [{json.dumps(title)}]\n---\n"
-        f"On to the [next]({(number + 1) % len(HOSTILE)}.md).\n"
+        f"{number}.md": f"---\ntitle: {json.dumps(title)}\ntags: [{json.dumps(title)}]\n---\n{title}\n\n{body}"
         for number, title in enumerate(HOSTILE)
     }
     explorer = explore(files | {"graphwiki.toml": f"name = {json.dumps('</title>' + HOSTILE[0])}"})
     for title in HOSTILE:
         explorer.find(title)
-        assert explorer.text("#panel h2") == title
-    assert explorer.page.title() == f"</title>{HOSTILE[0]} · graphwiki"
-    assert explorer.page.locator("img, b").count() == 0
+        assert explorer.title == title
+        assert "<script>x()</script>" in explorer.text("article") or title == "<!--<script>"
+        assert explorer.page.locator("img, b, iframe, article :is(script, a)").count() == 0
+    assert explorer.page.title().endswith(f"</title>{HOSTILE[0]} · graphwiki")
 
 
-def test_a_wiki_of_one_page_is_drawn(explore):
-    assert explore({"only.md": "# Only\n"}).nodes().keys() == {"Only"}
-
-
-def test_a_large_wiki_opens_on_its_clusters_and_any_page_can_be_reached(explore):
-    size = MOST_PAGES_DRAWN // 10 + 1
+def test_a_large_wiki_opens_on_its_clusters_and_shows_the_mentions_that_join_them(explore):
+    size = MOST_PAGES_DRAWN // 12 + 1
     files = {
-        f"part{part}/{number}.md": f"# Page {part}x{number}\n\nThis page leans on [another](0.md).\n"
-        for part in range(10)
+        f"part{part}/{number}.md": f"# Page {part}x{number}\n\nThis leans on Page {part}x0.\n"
+        for part in range(12)
         for number in range(size)
     }
     explorer = explore(files)
     assert explorer.text("#status").startswith(f"{len(files):,} pages are too many to draw")
-    assert len(explorer.nodes()) == 10
-
     explorer.click("part3: Page 3x0")
-    assert f"the 150 most central of {size} pages" in explorer.text("#status")
-    assert {title.partition("x")[0] for title in explorer.nodes()} == {"Page 3"}
-
+    assert f"The 150 most central of {size} pages" in explorer.text("#status")
+    assert len(explorer.edges()) == 149
     explorer.find("Page 7x99")
     assert explorer.nodes().keys() == {"Page 7x99", "Page 7x0"}
+    explorer.follow("part7: Page 7x0 ›", "#trail")
+    assert {title.partition("x")[0] for title in explorer.nodes()} == {"Page 7"}

@@ -130,10 +130,13 @@ def info(wiki: "Wiki", format_: str) -> None:
 @click.command()
 @folder_argument
 @click.option("--around", metavar="PAGE", help="Show this page's neighbourhood.")
+@click.option(
+    "--with-text", is_flag=True, help="Put the pages' text in a file that is written with --output."
+)
 @output_option
 @with_wiki
-def view(wiki: "Wiki", around: str | None, output: Path | None) -> None:
-    """Explore the graph in a browser (needs the view extra). With --output, only write the page.
+def view(wiki: "Wiki", around: str | None, with_text: bool, output: Path | None) -> None:
+    """Explore and read the wiki in a browser. With --output, only write a file to share.
 
     Example: graphwiki view --sample
     """
@@ -142,7 +145,7 @@ def view(wiki: "Wiki", around: str | None, output: Path | None) -> None:
 
     from graphwiki.view import explorer_page
 
-    page = explorer_page(wiki, around)
+    page = explorer_page(wiki, around, with_text=with_text or not output, is_local=not output)
     file = output or Path(tempfile.mkdtemp(prefix="graphwiki-"), "explorer.html")
     write(page, file, is_json=True)
     click.echo(f"Wrote {file}", err=True)

@@ -86,11 +86,23 @@ def with_wiki(command: Command) -> Command:
             sources=arguments.pop("sources"),
             semantic=arguments.pop("model", None) or semantic,
             log_queries=arguments.pop("log_queries", None),
-            progress=_ProgressBars() if sys.stderr.isatty() else None,
+            progress=_ProgressBars() if sys.stderr.isatty() else _ProgressLines(),
         )
         command(wiki, **arguments)
 
     return opening
+
+
+class _ProgressLines:
+    """For a log. Only embedding takes long enough to need it."""
+
+    def __init__(self) -> None:
+        self._tenths = 0
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        if stage == "Embedding" and total >= _PAGES_WORTH_A_BAR[stage] and 10 * done // total > self._tenths:
+            self._tenths = 10 * done // total
+            click.echo(f"{stage}: {done:,} of {total:,} pages", err=True)
 
 
 class _ProgressBars:

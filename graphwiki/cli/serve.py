@@ -20,7 +20,7 @@ from graphwiki.cli.options import (
     together,
 )
 from graphwiki.files import named_folder, real_path
-from graphwiki.memory import keep_one_heap, paused_collector
+from graphwiki.process import keep_one_heap, paused_collector
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import checked_base_url, named_sources
 

@@ -20,6 +20,10 @@ class Headings:
         self._all = [each for each in headings if each.level]
         self._texts = [each.text if isinstance(each, Heading) else each.heading for each in self._all]
 
+    @property
+    def anchors(self) -> list[str]:
+        return [each.anchor for each in self._all]
+
     def _chains(self) -> list[tuple[str, ...]]:
         levelled = zip((each.level for each in self._all), self._texts, strict=True)
         return [(*outer, text) for outer, text in zip(outer_headings(levelled), self._texts, strict=True)]

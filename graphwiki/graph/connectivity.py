@@ -13,8 +13,8 @@ from graphwiki.graph.edges import GENERIC_NAME_USES
 from graphwiki.graph.graph import Graph
 from graphwiki.graph.missing_links import MissingLink, missing_links
 from graphwiki.graph.structure import betweenness, communities
-from graphwiki.memory import paused_collector
 from graphwiki.model import is_housekeeping
+from graphwiki.process import paused_collector
 from graphwiki.results import PageInfo, Rows
 from graphwiki.sealed import Sealed
 
@@ -251,12 +251,6 @@ class Connectivity:
     def section_of(self, path: str) -> str:
         """The main division of the wiki that a page is in, or "" at the very top."""
         return self._corpus.filing.top_section(path)
-
-    def headings(self) -> dict[str, list[str]]:
-        return {
-            path: [each.text for each in wiring.headings if each.text]
-            for path, wiring in self._corpus.wirings.items()
-        }
 
     def edges(self) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         """Each edge between pages, but for mentions of generic names: source, target and kinds."""

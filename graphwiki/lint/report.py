@@ -8,9 +8,9 @@ from graphwiki.errors import BadRequestError
 from graphwiki.graph.mentions import MentionTables
 from graphwiki.lint.rules import RULES
 from graphwiki.lint.scope import Fault, Scope
-from graphwiki.memory import paused_collector
 from graphwiki.model import is_under
 from graphwiki.parsing.exclusions import setting_patterns
+from graphwiki.process import paused_collector
 from graphwiki.results import LEVELS, Finding, Level, Report, UncheckedLink
 from graphwiki.suggest import nearest
 

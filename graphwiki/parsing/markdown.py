@@ -26,7 +26,7 @@ from graphwiki.parsing.link_labels import definition_lines, label_key
 from graphwiki.parsing.prose import BLOCK, Prose
 from graphwiki.text import clipped, one_line
 
-_OPTIONS = (
+OPTIONS = (
     Options.ENABLE_TABLES
     | Options.ENABLE_FOOTNOTES
     | Options.ENABLE_STRIKETHROUGH
@@ -78,7 +78,7 @@ class MarkdownReader:
         self._open: list[tuple[int, Any, int]] = []
         """For each open element that is handled at its end: its first part, details and position."""
         self._list_numbers: list[int | None] = []
-        self._walk(body, _OPTIONS | Options.ENABLE_MATH if reads_maths else _OPTIONS)
+        self._walk(body, OPTIONS | Options.ENABLE_MATH if reads_maths else OPTIONS)
         self._end_passage()
 
     def _walk(self, body: str, options: Options) -> None:

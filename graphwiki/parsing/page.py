@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphwiki import limits
-from graphwiki.dialects.dialect import Fields
+from graphwiki.dialects.dialect import Dialect, Fields
 from graphwiki.dialects.mdx import prepare_mdx
 from graphwiki.dialects.site import Site
 from graphwiki.dialects.sites import Sites
@@ -61,15 +61,8 @@ def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...
     """Parse a page. `glossaries` are files and folders that hold terms whatever their names."""
     site, content_path = sites.of(path), composed(sites.in_content(path))
     dialect = site.dialect
-    front, body = split_frontmatter(text := _with_plain_spaces(composed(source.text)))
-    if dialect.own_properties and not front.source:
-        front = Frontmatter(dialect.own_properties(text))
-    fields = front.scalars
-    body = with_citations_escaped(body) if "]](" in body else body
-    if dialect.prepare:
-        body = dialect.prepare(body)
-    if dialect.all_mdx or path.lower().endswith(".mdx"):
-        body = prepare_mdx(body)
+    front, body = prepared(path, source.text, dialect)
+    fields, text = front.scalars, source.text.replace("\xa0", " ")
 
     stem = composed(file_stem(path))
     is_glossary = path in glossaries or any(
@@ -132,6 +125,17 @@ def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...
     )
     wiring = wiring_of(front, reader, dialect, tuple(url for url, _ in sites.own_urls(site)))
     return ParsedPage(page, wiring, reader.passages, front.properties)
+
+
+def prepared(path: str, text: str, dialect: Dialect) -> tuple[Frontmatter, str]:
+    """The frontmatter, and the body with its dialect's own syntax made CommonMark."""
+    front, body = split_frontmatter(text := _with_plain_spaces(composed(text)))
+    if dialect.own_properties and not front.source:
+        front = Frontmatter(dialect.own_properties(text))
+    body = with_citations_escaped(body) if "]](" in body else body
+    if dialect.prepare:
+        body = dialect.prepare(body)
+    return front, prepare_mdx(body) if dialect.all_mdx or path.lower().endswith(".mdx") else body
 
 
 def _top_folder(path: str, sites: Sites) -> str:

@@ -75,14 +75,14 @@ class Engine:
         text: str,
         limit: int,
         filters: Filters,
-        meaning: Closeness | None,
+        meaning: Closeness | str,
         *,
         labels: list[str] | None = None,
         use_graph: bool = True,
     ) -> Found:
         """Rank pages for a query. With `labels`, only passages that have one of them count.
 
-        `meaning` is None while semantic search is asked for but not ready.
+        `meaning` is a note instead while search by meaning is asked for but not ready.
         """
         selection = Selection(self.corpus, filters) if any(filters) else None
         allowed, notes = (frozenset(selection.paths), selection.notes) if selection else (None, [])
@@ -92,7 +92,11 @@ class Engine:
         ranker = self.ranker(text, allowed, labels)
         query, ranked = (
             ranker.query,
-            ranker.rank(max(limit, _HITS_THAT_SHOW_COVERAGE), meaning or {}, use_graph=use_graph),
+            ranker.rank(
+                max(limit, _HITS_THAT_SHOW_COVERAGE),
+                {} if isinstance(meaning, str) else meaning,
+                use_graph=use_graph,
+            ),
         )
         first = ranked[:_HITS_THAT_SHOW_COVERAGE]
         best = max((each.coverage for each in first), default=0.0)
@@ -103,7 +107,7 @@ class Engine:
             *query.notes,
             *notes,
             self.corpus.unread_note,
-            "Search by meaning is still being prepared, so only the words were matched." * (meaning is None),
+            meaning if isinstance(meaning, str) else "",
             *(() if ranked else self._nearest_names(text)),
         ]
         doubt = weak_note(best, bool(selection or labels)) if weak else ""

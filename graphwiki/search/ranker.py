@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from graphwiki.graph.graph import Graph
 from graphwiki.search import spreading, weights
@@ -21,8 +21,18 @@ from graphwiki.search.query import ParsedQuery
 from graphwiki.search.signals import CloseReading, PageTexts, Signals
 
 Result = TypeVar("Result")
-Closeness = Mapping[str, tuple[float, int]]
-"""Pages that are close to the query in meaning: each one's strength, up to 1, and best window."""
+
+
+class Close(NamedTuple):
+    """How close a page is to the query in meaning."""
+
+    strength: float
+    """Up to 1, which the closest page has."""
+    window: int
+    coverage: float
+
+
+Closeness = Mapping[str, Close]
 
 _PAGES_WORTH_A_THREAD = 2_000
 _DEPTH = 60
@@ -128,7 +138,7 @@ class Ranker:
 
     def _add_meaning(self, meaning: Closeness) -> None:
         weight = weights.MEANING + weights.MEANING_OF_MISSING_WORDS * self.query.missing_share
-        for path, (strength, window) in meaning.items():
+        for path, (strength, window, _) in meaning.items():
             if ranked := self._candidate(path):
                 ranked.relevance += weight * strength
                 ranked.windows = ranked.windows or [(strength, window)]
@@ -218,7 +228,10 @@ class Ranker:
                 for _, window in ranked.windows[:_WINDOWS_MEASURED]
             }
             ranked.coverage = max(
-                [*(coverage(self.query, each) for each in own), meaning.get(ranked.path, (0.0, 0))[0]]
+                [
+                    *(coverage(self.query, each) for each in own),
+                    meaning[ranked.path].coverage if ranked.path in meaning else 0.0,
+                ]
             )
             if ranked.name_match:
                 ranked.coverage = coverage(self.query, -1) or 1.0

@@ -5,19 +5,24 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.errors import BadRequestError
+from graphwiki.process import usable_cores
 from graphwiki.search.entries import windows
+from graphwiki.search.ranker import Close, Closeness
+from graphwiki.settings import DEFAULT_MODEL
 
 try:
     import numpy as np
     import onnxruntime
     from huggingface_hub import hf_hub_download
-    from tokenizers import Padding, Tokenizer, Truncation
+    from tokenizers import Tokenizer, Truncation
 except ImportError as error:
     raise BadRequestError(
         "Semantic search needs the semantic extra. "
@@ -26,12 +31,12 @@ except ImportError as error:
 
 Vectors = np.ndarray[Any, np.dtype[np.float32]]
 
-_MODEL_FILES = ("onnx/model.onnx", "model.onnx")
-_MOST_TOKENS = 256
-_BATCH = 8
-_PAGES_AT_A_TIME = 32
+_MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MOST_TOKENS = int(__import__("os").environ.get("TOK", 256))
+_PAGES_AT_A_TIME = 16
 _CANDIDATES = 100
 _UNRELATED_SIMILARITY = 0.2
+_SAME_SUBJECT = 0.65
 
 
 class Model:
@@ -41,7 +46,9 @@ class Model:
         try:
             self._tokenizer = Tokenizer.from_file(_model_file(name, ("tokenizer.json",))).compile()
             weights = _model_file(name, _MODEL_FILES)
-            self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1
+            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # the three libraries share no base class
             raise BadRequestError(
                 f"Cannot load the model {name!r} ({type(error).__name__}). Give a Hugging Face id that can "
@@ -50,28 +57,35 @@ class Model:
         with open(weights, "rb") as file:
             self.id = hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
-    def embed(self, texts: list[str]) -> Vectors:
-        encoded = self._tokenizer.encode_batch(
-            texts, padding=Padding(), truncation=Truncation(max_length=_MOST_TOKENS)
-        )
-        mask = np.array([each.attention_mask for each in encoded], dtype=np.int64)
-        ids = np.array([each.ids for each in encoded], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        tokens = self._session.run(
+    def embed(self, texts: list[str]) -> list[Vectors]:
+        """A text to a core. A batch needs padding, and a quantised model's vectors would depend on it."""
+        encoded = self._tokenizer.encode_batch(texts, truncation=Truncation(max_length=_MOST_TOKENS))
+        tokens = [list(compress(each.ids, each.attention_mask)) for each in encoded]
+        if len(tokens) == 1:
+            return [self._vector(tokens[0])]
+        with ThreadPoolExecutor(usable_cores()) as threads:
+            return list(threads.map(self._vector, tokens))
+
+    def _vector(self, tokens: list[int]) -> Vectors:
+        ids = np.array([tokens], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        outputs = self._session.run(
             None, {each.name: inputs[each.name] for each in self._session.get_inputs()}
-        )[0]
-        summed = (tokens * mask[:, :, None]).sum(axis=1)
-        unit: Vectors = (summed / np.linalg.norm(summed, axis=1, keepdims=True)).astype(np.float32)
+        )
+        summed = outputs[0][0].sum(axis=0)
+        unit: Vectors = (summed / np.linalg.norm(summed)).astype(np.float32)
         return unit
 
 
 def _model_file(model: str, names: tuple[str, ...]) -> str:
     if Path(model).is_dir():
         return str(next(file for name in names if (file := Path(model, name)).is_file()))
-    for local_files_only in (True, False):
-        for name in names:
-            with suppress(OSError):
-                return str(hf_hub_download(model, name, local_files_only=local_files_only))
+    attempts = [(name, is_local) for is_local in (True, False) for name in names]
+    if model == DEFAULT_MODEL:  # its first file is known to exist, so is worth a download
+        attempts.sort(key=lambda attempt: attempt[0] != names[0])
+    for name, is_local in attempts:
+        with suppress(OSError):
+            return str(hf_hub_download(model, name, local_files_only=is_local))
     raise FileNotFoundError(model)
 
 
@@ -116,7 +130,7 @@ class Embeddings:
             if pending or len(pages) < len(self._pages):
                 self._forget_all_but({key for path in pages for key in self._keys[path]})
             self._keys = {path: self._keys[path] for path in pages}
-            places = [(path, window) for path, (_, rows) in pages.items() for window in range(len(rows))]
+            places = [(path, row) for path, (_, rows) in pages.items() for row in range(len(rows))]
             if places:
                 self._matrix = _Matrix(corpus, places, np.concatenate([rows for _, rows in pages.values()]))
                 ends = np.cumsum([len(rows) for _, rows in pages.values()])
@@ -130,10 +144,9 @@ class Embeddings:
             [(json.dumps(list(keys)),)],
         )
         vectors = {key: np.frombuffer(blob, dtype=np.float32) for key, blob in stored}
-        missing = sorted(keys.keys() - vectors.keys(), key=lambda key: len(keys[key]))
-        for start in range(0, len(missing), _BATCH):
-            batch = missing[start : start + _BATCH]
-            vectors.update(zip(batch, self._model.embed([keys[key] for key in batch]), strict=True))
+        missing = sorted(keys.keys() - vectors.keys(), key=lambda key: -len(keys[key]))
+        if missing:
+            vectors.update(zip(missing, self._model.embed([keys[key] for key in missing]), strict=True))
         self._execute(
             "INSERT OR REPLACE INTO vectors VALUES (?, ?)", [(key, vectors[key].tobytes()) for key in missing]
         )
@@ -159,21 +172,26 @@ class Embeddings:
                 Path(self._database).unlink()
             return []
 
-    def closest(self, query: str, corpus: Corpus) -> dict[str, tuple[float, int]] | None:
-        """Each close page's strength, from 0 to 1, and best window. None if there are no vectors yet."""
+    def closest(self, query: str, corpus: Corpus) -> Closeness | None:
+        """None if there are no vectors yet."""
         matrix = self._matrix
         if matrix is None:
             return None
         similarities = matrix.vectors @ self._model.embed([query])[0]
         best = np.argsort(-similarities, kind="stable")[:_CANDIDATES]
         floor = max(_UNRELATED_SIMILARITY, float(similarities[best[-1]]) if len(best) == _CANDIDATES else 0.0)
-        found: dict[str, tuple[float, int]] = {}
+        found: dict[str, Close] = {}
         for row in best[similarities[best] > floor]:
-            path, window = matrix.places[row]
-            if path in corpus.pages and corpus.pages[path].digest == matrix.corpus.pages[path].digest:
-                found.setdefault(
-                    path, (float((similarities[row] - floor) / (similarities[best[0]] - floor)), window)
-                )
+            path, place = matrix.places[row]
+            if (
+                path in corpus.pages
+                and path not in found
+                and corpus.pages[path].digest == matrix.corpus.pages[path].digest
+            ):
+                window, _ = next(islice(windows(corpus.passages[path]), place, None))
+                strength = (similarities[row] - floor) / (similarities[best[0]] - floor)
+                share = (similarities[row] - _UNRELATED_SIMILARITY) / (_SAME_SUBJECT - _UNRELATED_SIMILARITY)
+                found[path] = Close(float(strength), window, min(float(share), 1.0))
         return found
 
 

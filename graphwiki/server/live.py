@@ -13,7 +13,7 @@ import anyio
 
 from graphwiki.errors import GraphwikiError, NoWikiError
 from graphwiki.files import named_folder, real_path
-from graphwiki.memory import release_memory
+from graphwiki.process import release_memory
 from graphwiki.querylog import QueryLog
 from graphwiki.settings import load_settings
 from graphwiki.store.watcher import Watcher

@@ -16,8 +16,13 @@ class MeaningSearch:
             self._embeddings = Embeddings(loaded, store.cache.folder())
         except OSError:
             self._embeddings = Embeddings(loaded, None)
-        self._progress = store.progress
+        self._report = store.progress
+        self._done = ""
         self._waits_for_vectors = True
+
+    def _progress(self, stage: str, done: int, total: int) -> None:
+        self._done = f" ({done:,} of {total:,} pages)"
+        self._report(stage, done, total)
 
     def prepare(self, corpus: Corpus, *, now: bool) -> None:
         """Build the vectors now. Either way, searches no longer wait for them."""
@@ -25,8 +30,10 @@ class MeaningSearch:
         if now:
             self._embeddings.update(corpus, self._progress)
 
-    def closest(self, query: str, corpus: Corpus) -> Closeness | None:
-        """None while the vectors are being built."""
+    def closest(self, query: str, corpus: Corpus) -> Closeness | str:
+        """While the vectors are being built, a note that says so."""
         if self._waits_for_vectors:
             self._embeddings.update(corpus, self._progress)
-        return self._embeddings.closest(query, corpus)
+        closest = self._embeddings.closest(query, corpus)
+        waiting = f"Search by meaning is still being prepared{self._done}, so only the words were matched."
+        return waiting if closest is None else closest

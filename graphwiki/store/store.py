@@ -14,8 +14,8 @@ from graphwiki.dialects.sources import SourceFolders
 from graphwiki.errors import DamagedCacheError, NoWikiError
 from graphwiki.files import named_folder, real_path
 from graphwiki.history.history import History
-from graphwiki.memory import paused_collector
 from graphwiki.parsing.scanner import Listing, Scanner
+from graphwiki.process import paused_collector
 from graphwiki.settings import Settings, load_settings, named_sources
 from graphwiki.store.cache import Cache
 from graphwiki.store.generations import Generations

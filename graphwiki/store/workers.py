@@ -20,6 +20,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
+from graphwiki.process import usable_cores
+
 Job = TypeVar("Job")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -58,8 +60,7 @@ def run_on_pages(
 
 
 def _worker_count(total_bytes: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_WORKERS, total_bytes // _BYTES_PER_WORKER)
+    return min(usable_cores(), _MOST_WORKERS, total_bytes // _BYTES_PER_WORKER)
 
 
 def _run(task: Callable[[Batch], Result], batches: Iterable[Batch], count: int) -> Iterator[Result]:

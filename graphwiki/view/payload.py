@@ -1,51 +1,123 @@
 """What the explorer knows of a wiki, as plain data. Pages refer to each other by their place in `pages`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
+from graphwiki import limits
+from graphwiki.corpus.corpus import Corpus
+from graphwiki.model import without_suffix
+from graphwiki.results import LEVELS, PageInfo, as_data
+from graphwiki.text import folded
 from graphwiki.view.palette import GREY, PALETTE, RED, TOP_SECTION
+from graphwiki.view.rendering import Renderer
 from graphwiki.wiki import Wiki
 
 MOST_PAGES_DRAWN = 2_000
 """A wiki with more opens on its clusters."""
-_RULES = ("broken-link", "broken-anchor", "orphan", "index-only")
+_NOTES_PER_RULE = 1_000
 
 
-def payload(wiki: Wiki, around: str | None) -> dict[str, Any]:
+def payload(wiki: Wiki, around: str | None, *, with_text: bool, is_local: bool) -> dict[str, Any]:
+    """One that is not local is for sharing, and has no path of this machine."""
     centre = wiki.page(around).path if around else None
-    shape = wiki.connectivity
+    shape, corpus = wiki.connectivity, wiki._corpus
     # Logs and reports have no centrality, and come last.
     pages = sorted(wiki.pages(), key=lambda page: -shape.centrality.get(page.path, -1))
     places = {page.path: place for place, page in enumerate(pages)}
     clusters = {cluster.name: place for place, cluster in enumerate(shape.clusters)}
-    findings = defaultdict(list)
-    for finding in wiki.lint(_RULES):
-        findings[finding.path].append((finding.rule, finding.line, finding.message))
-    index_pages, centrality, cluster_of = shape.index_pages, shape.centrality, shape.cluster_of
-    headings, edges = shape.headings(), defaultdict(list)
+    edges = defaultdict(list)
     for source, target, kinds in shape.edges():
-        edges[source].append((places[target], kinds, source in index_pages))
+        edges[source].append((places[target], kinds))
+    renderer, labels = Renderer(corpus), _labels(pages)
+    readable = _readable(corpus, [*filter(None, [centre]), *places], is_local) if with_text else set()
+
+    def described(page: PageInfo) -> dict[str, Any]:
+        record, headings = corpus.pages[page.path], renderer.headings(page.path)
+        return {
+            "path": page.path,
+            "title": page.title,
+            "label": labels[page.path] + "".join(f" ({mark})" for mark in record.marks),
+            "aliases": record.aliases,
+            "marks": page.marks,
+            "summary": page.summary,
+            "url": page.url if page.url.startswith("http") else "",
+            "section": shape.section_of(page.path) or TOP_SECTION,
+            "cluster": clusters.get(shape.cluster_of.get(page.path, "")),
+            "tags": page.tags,
+            "centrality": shape.centrality.get(page.path, 0),
+            "isIndex": page.path in corpus.index_pages,
+            "headings": [
+                each for each in zip(headings.names, headings.anchors, strict=True) if each[0] != page.title
+            ],
+            "edges": edges.get(page.path, ()),
+            "sources": [
+                name for name in corpus.cited_by(page.path) if is_local or not _is_on_disk(corpus, name)
+            ],
+            "text": renderer.render(page.path) if page.path in readable else None,
+        }
+
     return {
-        "around": places.get(centre or ""),
+        "around": centre,
+        "folder": wiki.root.as_uri().rstrip("/") + "/" if is_local else "",
+        "whyNoText": "Its text was left out of this file."
+        if with_text
+        else "This file was made without --with-text.",
         "mostPagesDrawn": MOST_PAGES_DRAWN,
         "colours": {"palette": PALETTE, "grey": GREY, "red": RED},
         "clusters": [
-            {"name": name, "links": [(clusters[other], count) for other, count in links.most_common()]}
+            {"name": name, "links": [clusters[other] for other, _ in links.most_common()]}
             for name, links in shape.cluster_links.items()
         ],
-        "pages": [
-            {
-                "path": page.path,
-                "title": page.title + "".join(f" ({mark})" for mark in page.marks),
-                "summary": page.summary,
-                "section": shape.section_of(page.path) or TOP_SECTION,
-                "cluster": clusters.get(cluster_of.get(page.path, "")),
-                "tags": page.tags,
-                "centrality": centrality.get(page.path, 0),
-                "headings": headings[page.path],
-                "edges": edges.get(page.path, ()),
-                "findings": findings.get(page.path, ()),
-            }
-            for page in pages
+        "pages": list(map(described, pages)),
+        **_findings(wiki),
+    }
+
+
+def _is_on_disk(corpus: Corpus, source: str) -> bool:
+    """A source that is not served may be written with its author's own folders."""
+    return (
+        source not in corpus.directory.listing.other_files
+        and not source.startswith("http")
+        and source not in corpus.pages
+    )
+
+
+def _readable(corpus: Corpus, paths: list[str], is_local: bool) -> set[str]:
+    """As many pages as fit, the first ones first. An unpublished page's text is never shared."""
+    room, chosen = limits.EXPLORER_CHARS, set()
+    for page in map(corpus.pages.__getitem__, dict.fromkeys(paths)):
+        if page.chars <= min(room, limits.EXPLORER_CHARS // 10) and (is_local or not page.is_unpublished):
+            room -= page.chars
+            chosen.add(page.path)
+    return chosen
+
+
+def _labels(pages: list[PageInfo]) -> dict[str, str]:
+    """A title that several pages have is followed by as much of each one's path as tells them apart."""
+    by_title, labels = defaultdict(list), {}
+    for page in pages:
+        by_title[folded(page.title)].append(page)
+    for namesakes in by_title.values():
+        parts = [without_suffix(page.path).split("/") for page in namesakes]
+        shared = set(parts[0]).intersection(*parts)
+        own = ["/".join(part for part in each if part not in shared) for each in parts]
+        uses = Counter(own)
+        for page, name in zip(namesakes, own, strict=True):
+            told = name if name and uses[name] == 1 else page.path
+            labels[page.path] = f"{page.title} ({told})" if len(namesakes) > 1 else page.title
+    return labels
+
+
+def _findings(wiki: Wiki) -> dict[str, Any]:
+    counts, kept = Counter[tuple[str, str]](), []
+    for finding in wiki.lint(notes=True):
+        counts[kind := (finding.level, finding.rule)] += 1
+        if finding.level != "note" or counts[kind] <= _NOTES_PER_RULE:
+            kept.append(as_data(finding) | {"message": finding.message.replace(str(wiki.root), ".")})
+    kinds = sorted(counts, key=lambda kind: (list(map(str, LEVELS)).index(kind[0]), kind[1]))
+    return {
+        "findings": kept,
+        "findingCounts": [
+            {"level": level, "rule": rule, "count": counts[level, rule]} for level, rule in kinds
         ],
     }

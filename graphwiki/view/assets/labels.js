@@ -1,12 +1,14 @@
 // Labels keep one size at any zoom and never overlap: those of lesser nodes wait until there is room.
 
-const LABEL_CHARS = 34;
+const LABEL_CHARS = 40;
 const LABEL_HEIGHT = 16;
 const MOST_LABELS_TRIED = 300;
 
 function shortened(text) {
   const letters = [...text];
-  return letters.length > LABEL_CHARS ? `${letters.slice(0, LABEL_CHARS - 1).join("").trimEnd()}…` : text;
+  if (letters.length <= LABEL_CHARS) return text;
+  // The end of a title that several pages have is what tells them apart.
+  return `${letters.slice(0, LABEL_CHARS - 15).join("").trimEnd()}…${letters.slice(-14).join("")}`;
 }
 
 const overlap = (a, b) => Math.abs(a.x - b.x) * 2 < a.width + b.width && Math.abs(a.y - b.y) * 2 < a.height + b.height;
@@ -29,18 +31,16 @@ function placeLabels(spots, frame, measure) {
     const clearOf = (others) => free.find((box) => !others.some((other) => overlap(box, other)));
     // The leading nodes are named even if that covers a lesser one.
     const box = clearOf(tried) ?? (rank < 20 ? clearOf(tried.slice(0, rank)) : undefined);
-    if (box) labels.push({ ...box, text, isStrong: spot.isStrong, isFaint: spot.isFaint });
+    if (box) labels.push({ ...box, text, node: spot.node, isStrong: spot.isStrong, isFaint: spot.isFaint });
   });
   return labels;
 }
 
-/** Paint the labels in screen pixels, and return them. */
+/** Paint the labels, and return them. */
 function paintLabels(context, spots, theme) {
   const { clientWidth: width, clientHeight: height } = context.canvas;
   const setFont = (isStrong) => (context.font = `${isStrong ? "bold 13px" : "12px"} system-ui, sans-serif`);
   context.save();
-  context.resetTransform();
-  context.scale(context.canvas.width / width, context.canvas.height / height);
   const labels = placeLabels(spots, { x: width / 2, y: height / 2, width, height }, (text, isStrong) => {
     setFont(isStrong);
     return context.measureText(text).width;
