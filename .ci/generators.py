@@ -146,7 +146,7 @@ def seeded_site(generator, top, seed):
     )
     write(top, {generator.marker: generator.config, **generator.extra_files})
     write(top / generator.content, pages)
-    wirings = Wiki.open(top / generator.content)._corpus.wirings
+    wirings = Wiki.open(top / generator.content).corpus.wirings
     for stem in stems:
         for other in rng.sample([each for each in stems if each != stem], 4):
             anchors = [f"#{heading.anchor}" for heading in wirings[f"{other}.md"].headings if heading.anchor]
@@ -202,7 +202,7 @@ def compare_case(generator, top, case):
     differences = []
     for page in (each for each in wiki.pages() if each.url.startswith(HOST) and "SUMMARY" not in each.path):
         # A site under a base path is built without it.
-        url = HOST + urlsplit(page.url).path.removeprefix(wiki._corpus.sites.main.root_path)
+        url = HOST + urlsplit(page.url).path.removeprefix(wiki.corpus.sites.main.root_path)
         if not (file := built_file(out, url)):
             differences.append(f"{page.path} is not built at {url}")
         elif page.path not in ours and (

@@ -16,7 +16,7 @@ from graphwiki import Wiki
 
 def spoilt_links(wiki: Wiki, path: str, rng: random.Random) -> Iterator[tuple[int, str, str]]:
     """Each one's line, and its target before and after."""
-    corpus = wiki._corpus
+    corpus = wiki.corpus
     if corpus.is_kept_as_is(path) or corpus.sites.of(path).dialect.links_make_pages:
         return
     working = {

@@ -262,6 +262,8 @@ class Page(Record, frozen=True):
     """It is one, or a set of release notes. Those mention every feature and explain none."""
     is_log: bool
     """It is a `log.md` of dated entries, in any folder."""
+    is_empty: bool
+    """It has no text but its headings, as a redirect or a stub has."""
     is_link_list: bool
     has_includes: bool
     terms: tuple[Term, ...]

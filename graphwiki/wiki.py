@@ -11,36 +11,23 @@ from graphwiki import limits
 from graphwiki.corpus.attachments import read_attachment
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.document import read_document
-from graphwiki.corpus.lookup import checked, find_page, find_place, pages_called, paths_meant
+from graphwiki.corpus.lookup import checked, find_page, find_place, paths_meant
 from graphwiki.corpus.selection import Filters, Selection
-from graphwiki.corpus.sources import all_sources, source_listing, source_path, sources_called
+from graphwiki.corpus.sources import all_sources, source_listing, source_path
 from graphwiki.errors import BadRequestError, DamagedCacheError, NotFoundError
 from graphwiki.lint.baseline import without_known
 from graphwiki.model import is_housekeeping
 from graphwiki.querylog import QueryLog
-from graphwiki.results import (
-    Attachment,
-    Definition,
-    Document,
-    Example,
-    Extract,
-    Hit,
-    Hop,
-    Info,
-    Matches,
-    Occurrences,
-    Relations,
-    Report,
-    Rows,
-    Section,
-    Source,
-    UncheckedLink,
-    html_table,
-)
+from graphwiki.results.graph import Hop, Relations
+from graphwiki.results.lint import Report, UncheckedLink
+from graphwiki.results.pages import Attachment, Document, Info, Section, Source
+from graphwiki.results.rows import Rows, html_table
+from graphwiki.results.search import Definition, Example, Extract, Hit, Matches, Occurrences
 from graphwiki.search.weights import PAGES_CONSIDERED
 from graphwiki.settings import Settings, default_folder, load_dotenv, sample_folder
 from graphwiki.store.meaning import MeaningSearch
 from graphwiki.store.snapshot import Snapshot
+from graphwiki.store.source_reader import SourceReader
 from graphwiki.store.store import Store
 from graphwiki.store.workers import Progress
 
@@ -146,7 +133,7 @@ class Wiki:
         """Build now what the first search would. Until the vectors are built, searches go without them."""
         _ = self._indexed.engine
         if self._meaning:
-            self._meaning.prepare(self._corpus, now=vectors)
+            self._meaning.prepare(self.corpus, now=vectors)
 
     @_healing
     def purge(self) -> None:
@@ -157,7 +144,7 @@ class Wiki:
     @_healing
     def lists_like(self, other: "Wiki") -> bool:
         """Whether both have the same pages, under the same titles, summaries and URLs."""
-        return self._corpus.lists_like(other._corpus)
+        return self.corpus.lists_like(other.corpus)
 
     @property
     def _indexed(self) -> Snapshot:
@@ -166,48 +153,44 @@ class Wiki:
         return self._snapshot
 
     @property
-    def _corpus(self) -> Corpus:
+    def corpus(self) -> Corpus:
+        """For graphwiki's own front ends. Its shape may change in any release."""
         return self._snapshot.corpus
 
-    def _sources(self, *, indexed: bool = False) -> Snapshot:
-        return self._store.sources_of(self._snapshot, indexed=indexed)
-
     @property
-    def _withheld_sources(self) -> frozenset[str]:
-        survey = self._corpus.survey
-        is_hiding = survey.hides_unpublished and survey.source_texts.pages
-        return frozenset(self._sources().corpus.labelled("is:withheld") if is_hiding else ())
+    def _sources(self) -> SourceReader:
+        return SourceReader(self._store, self._snapshot)
 
     @property
     def name(self) -> str:
-        return self._corpus.settings.name
+        return self.corpus.settings.name
 
     @property
     def source_folders(self) -> list[str]:
-        return self._corpus.sites.sources.paths
+        return self.corpus.sites.sources.paths
 
     @property
     def locked_pages(self) -> frozenset[str]:
         """Those that another program held when they were to be read. A refresh tries them again."""
-        return self._corpus.locked
+        return self.corpus.locked
 
     @_healing
     def marks(self, path: str) -> tuple[str, ...]:
         """What a reader should know of the page at this path, such as that it is unpublished."""
-        return self._corpus.marks(path)
+        return self.corpus.marks(path)
 
     @property
     def unread_note(self) -> str:
         """Names the pages that could not be read in full, if there are any."""
-        return self._corpus.unread_note
+        return self.corpus.unread_note
 
     @property
     def root(self) -> Path:
-        return self._corpus.root
+        return self.corpus.root
 
     @property
     def settings(self) -> Settings:
-        return deepcopy(self._corpus.settings)
+        return deepcopy(self.corpus.settings)
 
     # Searching
 
@@ -266,22 +249,15 @@ class Wiki:
         """Every line of the files that has a string or fits a pattern; or `limit` from `start` on."""
         from graphwiki.corpus.grep import Pattern, grep
 
-        in_sources = source_path(self._corpus, section or "")
-        places = [] if in_sources else [(self._corpus, find_place(self._corpus, section or ""))]
-        if in_sources or (not places[0][1] and self._corpus.survey.source_texts.pages):
-            sources = self._sources().corpus
-            places.append((sources, find_place(sources, in_sources) if in_sources and sources.pages else ""))
+        places = self._sources.places_to_grep(section or "")
         return grep(places, Pattern(pattern, is_regex=regex), max(start, 0), limit)
 
     def _find(self, query: str, limit: int, filters: Filters, **options: Any) -> "Found":
         if query.strip() or not any(filters):
             query = checked(query, "query", limits.QUERY_CHARS)
-        if in_sources := source_path(self._corpus, filters.section):
-            if not self._corpus.survey.source_texts.pages:
-                raise BadRequestError(f"{in_sources} has no Markdown or plain text to search.")
-            return self._sources(indexed=True).engine.find(
-                query, limit, filters._replace(section=in_sources), {}, **options
-            )
+        if in_sources := source_path(self.corpus, filters.section):
+            filters = filters._replace(section=in_sources)
+            return self._sources.engine_for(in_sources).find(query, limit, filters, {}, **options)
         engine = self._indexed.engine
         filters, query = filters.taken_from(query, engine.corpus)
         closest = self._meaning.closest(query, engine.corpus) if self._meaning and query else {}
@@ -318,22 +294,16 @@ class Wiki:
     def page(self, path: str, heading: str | None = None, *, lines: str | None = None) -> Document:
         """A page as it is on disk now, by path, title, alias or URL; or one section or range of its lines."""
         try:
-            return read_document(self._corpus, path, heading, lines)
+            return read_document(self.corpus, path, heading, lines)
         except (NotFoundError, BadRequestError):
-            name, hash_, fragment = path.partition("#")
-            readable = [
-                each
-                for each in sources_called(self._corpus, name)
-                if each in self._corpus.survey.source_texts.pages
-            ]
-            if len(readable) != 1 or pages_called(self._corpus, name):
+            if not (source := self._sources.path_meant_by(path)):
                 raise
-        return read_document(self._sources().corpus, readable[0] + hash_ + fragment, heading, lines)
+        return read_document(self._sources.corpus, source, heading, lines)
 
     @_healing
     def attachment(self, path: str) -> Attachment:
         """What a file that a page links to is, with its content if it is an image that a page embeds."""
-        return read_attachment(self._corpus, path)
+        return read_attachment(self.corpus, path)
 
     @_healing
     def pages(
@@ -348,14 +318,11 @@ class Wiki:
         limit: int | None = None,
     ) -> Section:
         """Every page that the filters leave; or `limit` of those from `start` on."""
-        in_sources = source_path(self._corpus, section or "")
-        if (
-            in_sources in self._corpus.directory.listing.folders
-            and in_sources
-            and not (tags or type or where or sort)
-        ):
-            return source_listing(self._corpus, in_sources, self._withheld_sources, max(start, 0), limit)
-        corpus = self._sources().corpus if in_sources else self._corpus
+        in_sources = source_path(self.corpus, section or "")
+        is_plain = not (tags or type or where or sort)
+        if in_sources and is_plain and in_sources in self.corpus.directory.listing.folders:
+            return source_listing(self.corpus, in_sources, self._sources.withheld, max(start, 0), limit)
+        corpus = self._sources.corpus if in_sources else self.corpus
         selection = Selection(corpus, Filters.of(in_sources or section, tags, type, where))
         if sort:
             selection.sort(sort)
@@ -364,21 +331,21 @@ class Wiki:
     @_healing
     def sources(self) -> Rows[Source]:
         """Every file in a sources folder and all else that pages cite, the most cited first."""
-        return Rows(all_sources(self._corpus, self._withheld_sources))
+        return Rows(all_sources(self.corpus, self._sources.withheld))
 
     @_healing
     def links(self, path: str) -> list[str]:
         """The other pages that a page links to, in its body or under `related`."""
-        path, _ = find_page(self._corpus, path)
-        return [] if is_housekeeping(path) else [link.path for link in self._corpus.outlinks(path)]
+        path, _ = find_page(self.corpus, path)
+        return [] if is_housekeeping(path) else [link.path for link in self.corpus.outlinks(path)]
 
     @_healing
     def backlinks(self, path: str) -> list[str]:
-        return [link.path for link in self._corpus.backlinks(find_page(self._corpus, path)[0])]
+        return [link.path for link in self.corpus.backlinks(find_page(self.corpus, path)[0])]
 
     @_healing
     def info(self) -> Info:
-        return self._corpus.info()
+        return self.corpus.info()
 
     @_healing
     def lint(
@@ -395,14 +362,14 @@ class Wiki:
         """
         names = (rules,) if isinstance(rules, str) else tuple(rules)
         snapshot = self._indexed if self._snapshot.linter.needs_mentions(names, notes) else self._snapshot
-        place = source_path(self._corpus, path or "") or find_place(self._corpus, path or "")
-        report = snapshot.linter.report(names, place, notes, self._withheld_sources)
+        place = source_path(self.corpus, path or "") or find_place(self.corpus, path or "")
+        report = snapshot.linter.report(names, place, notes, self._sources.withheld)
         return without_known(report, Path(baseline)) if baseline else report
 
     @_healing
     def unchecked_links(self, path: str | None = None) -> Rows[UncheckedLink]:
         """The links that `lint` can say nothing of: the local ones, then the external."""
-        return Rows(self._snapshot.linter.unchecked(find_place(self._corpus, path or "")))
+        return Rows(self._snapshot.linter.unchecked(find_place(self.corpus, path or "")))
 
     # Walking
 
@@ -428,7 +395,7 @@ class Wiki:
         name, terms = checked(name, "name"), self._snapshot.glossary.exact(name)
         part = range(max(offset, 0), max(offset, 0) + _within("The limit", limit, 1, limits.RESULTS))
         for find in () if terms else (pages_citing, linking_pages):
-            if (found := find(self._corpus, name, part)) is not None:
+            if (found := find(self.corpus, name, part)) is not None:
                 return found
         engine = self._indexed.engine
         return relations(engine.graph, name, terms, engine.pages_saying, part)
@@ -446,7 +413,7 @@ class Wiki:
     def _node(self, name: str) -> str:
         terms = self._snapshot.glossary.exact(checked(name, "name").removeprefix("term:"))
         try:
-            return find_page(self._corpus, name)[0]
+            return find_page(self.corpus, name)[0]
         except NotFoundError:
             if not terms:
                 raise
@@ -465,7 +432,7 @@ class Wiki:
         return FORMATS[format](select(self._indexed.graph, kinds, centre, _within("hops", hops, 0, 100)))
 
     def __repr__(self) -> str:
-        return f"<Wiki {self.name!r}: {len(self._corpus.pages):,} pages>"
+        return f"<Wiki {self.name!r}: {len(self.corpus.pages):,} pages>"
 
     def _repr_html_(self) -> str:
         info = self.info()

@@ -57,8 +57,8 @@ def test_any_page_parses(dialect, path, text):
 @settings(max_examples=400)
 @given(dialects, st.sampled_from(LinkStyle), texts)
 def test_any_link_resolves_to_nothing_outside_the_wiki(sample, dialect, style, target):
-    listing = sample._corpus.directory.listing
-    resolver = Resolver(sites_of_one(dialect, SAMPLE.as_posix()), sample._corpus.directory)
+    listing = sample.corpus.directory.listing
+    resolver = Resolver(sites_of_one(dialect, SAMPLE.as_posix()), sample.corpus.directory)
     found = resolver.resolve("concepts/item.md", Link(target, style, 1)).path
     assert found in {"", *listing.pages, *listing.other_files, *listing.folders}
 

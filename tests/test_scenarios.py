@@ -59,8 +59,8 @@ def test_which_erp_messages_are_involved_in_reception(served_sample):
 Sample WMS wiki (an illustration): 1 page.
 
 1. **Reception** (concepts/reception.md; concept; 3k chars; 100% match)
-> § ERP messages (line 47): Seven messages take part in reception. ERP integration describes their envelope and delivery. | Message | Direction | Sent when | Carries | … | STOCK_STATUS | WMS to ERP | Received goods are released or rejected | Quantity, old status, new status | The ERP learns nothing until the receipt closes, although the goods may already be in the racks. Later messages about those goods queue behind the RECEIPT_CONFIRM, so close receipts promptly.
-> Line 21: Reception is the process of identifying, counting and recording goods as they arrive. It turns the expectation in an inbound order into stock at the dock and tells the ERP what was received.\
+> § ERP messages (line 37): Seven messages take part in reception. ERP integration describes their envelope and delivery. | Message | Direction | Sent when | Carries | … | ASN | ERP to WMS | The supplier dispatches; optional | Containers, their contents and lots | | ORDER_CANCEL | ERP to WMS | An OPEN order is withdrawn | Order number | … | STOCK_STATUS | WMS to ERP | Received goods are released or rejected | Quantity, old status, new status | The ERP learns nothing until the receipt closes, although the goods may already be in the racks.
+> Line 21: Reception is the process of identifying, counting and recording goods as they arrive.\
 """)
     assert served_sample.call("get_wiki_page", path="Reception", heading="ERP messages") == snapshot("""\
 ## ERP messages

@@ -13,7 +13,7 @@ from graphwiki.files import named_folder, real_path
 from graphwiki.lint import formats
 from graphwiki.lint.baseline import as_baseline
 from graphwiki.querylog import find_gaps
-from graphwiki.results import as_data
+from graphwiki.results.rows import as_data
 from graphwiki.text import counted
 
 if TYPE_CHECKING:

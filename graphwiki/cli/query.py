@@ -11,7 +11,8 @@ from graphwiki.replies import graph as graph_replies
 from graphwiki.replies import lists as list_replies
 from graphwiki.replies import pages as page_replies
 from graphwiki.replies import search as search_replies
-from graphwiki.results import Matches, as_data
+from graphwiki.results.rows import as_data
+from graphwiki.results.search import Matches
 
 if TYPE_CHECKING:
     from graphwiki.wiki import Wiki

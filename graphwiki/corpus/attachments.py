@@ -9,7 +9,7 @@ from graphwiki.corpus.lookup import checked, path_from_root
 from graphwiki.dialects.sources import is_hidden, is_readable_source
 from graphwiki.errors import NotFoundError, UnreadableError
 from graphwiki.files import os_path, read_bytes
-from graphwiki.results import Attachment
+from graphwiki.results.pages import Attachment
 from graphwiki.text import folded
 
 _KINDS = {

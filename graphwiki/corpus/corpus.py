@@ -2,31 +2,26 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
 from pathlib import Path
 
 from graphwiki.corpus.filing import Filing
-from graphwiki.corpus.labels import term_key, term_keys
-from graphwiki.corpus.links import resolve_outlinks
 from graphwiki.corpus.navigation import Navigation
 from graphwiki.corpus.property_index import PropertyIndex
 from graphwiki.corpus.staleness import Freshness, Staleness
+from graphwiki.corpus.survey import Survey, directory_of
 from graphwiki.corpus.tables import LinkTables, PageLink, PageTables, Trait
-from graphwiki.dialects.project import NavigationEntry
-from graphwiki.dialects.sites import Sites
+from graphwiki.corpus.terms import Terms
 from graphwiki.dialects.sources import is_hidden
-from graphwiki.history.history import History
 from graphwiki.languages import NAMES
 from graphwiki.links.anchors import AnchorFinder
-from graphwiki.links.directory import Directory, link_key
+from graphwiki.links.directory import link_key
 from graphwiki.links.resolver import Resolver
 from graphwiki.links.urls import Urls
-from graphwiki.model import Link, Page, Problem, Term, is_housekeeping, is_navigation, is_under
-from graphwiki.parsing.scanner import UNPUBLISHED, Listing, Scanner
-from graphwiki.results import Info, PageInfo
-from graphwiki.settings import Settings
+from graphwiki.model import Link, Page, Problem, is_housekeeping, is_navigation, is_under
+from graphwiki.parsing.scanner import Listing, Scanner
+from graphwiki.results.pages import Info, PageInfo
 from graphwiki.text import counted, inline, listed
 
 LOCKED = "locked, so as last read"
@@ -34,27 +29,6 @@ _UNREAD_NAMED = 5
 _SHARE_OF_A_LANGUAGE = 0.04
 _SHARE_OF_THE_MAIN_LANGUAGE = 0.6
 _TEST_FOLDER = re.compile(r"(?i)(?:^|/)_*(?:tests?|test-?data|e2e|fixtures|snapshots)_*/")
-
-
-@dataclass(frozen=True)
-class Survey:
-    """What a look at the folder showed, before any page was read."""
-
-    root: Path
-    settings: Settings
-    sites: Sites
-    navigation: tuple[NavigationEntry, ...]
-    listing: Listing
-    hides_unpublished: bool
-    uri_prefix: str
-    history: History
-    source_texts: Listing
-    """The sources that can be read. In `listing` they are among the other files."""
-
-
-def directory_of(survey: Survey, tables: PageTables) -> Directory:
-    listing = survey.listing.without(frozenset(tables.labels.get("is:withheld") or ()), UNPUBLISHED)
-    return Directory(tables.pages, tables.labels, listing)
 
 
 class Corpus:
@@ -70,7 +44,9 @@ class Corpus:
         self.urls = Urls(self.sites, self.directory, survey.uri_prefix, self.navigation.leaves_out)
         self.filing = Filing(self.pages)
         self.properties = PropertyIndex(page_tables)
-        self.locked = frozenset(self._having("locked"))
+        self.terms = Terms(page_tables, self.resolver)
+        self._by_trait: dict[Trait, frozenset[str]] = {}
+        self.locked = self.pages_with("locked")
         """The files that another program holds. Those that were read before keep their last text."""
         failures = {path: page_tables.files[path].failure for path in self._having("unreadable")}
         self.unreadable = dict(sorted((survey.listing.unreadable | failures).items()))
@@ -90,6 +66,11 @@ class Corpus:
 
     def _having(self, trait: Trait) -> tuple[str, ...]:
         return self.labelled(f"is:{trait}")
+
+    def pages_with(self, trait: Trait) -> frozenset[str]:
+        if trait not in self._by_trait:
+            self._by_trait[trait] = frozenset(self._having(trait))
+        return self._by_trait[trait]
 
     # Links
 
@@ -163,37 +144,6 @@ class Corpus:
     def anchor_finder(self) -> AnchorFinder:
         return AnchorFinder(self.wirings, self._having("including"), self.sites, self.resolver)
 
-    # Glossary terms
-
-    @cached_property
-    def terms(self) -> list[Term]:
-        return [term for path in self._having("terms") for term in self.pages[path].terms]
-
-    def terms_called(self, name: str) -> list[Term]:
-        """The entries that have this name, whatever its case, spaces and hyphens."""
-        key = term_key(name)
-        return [term for path in self.labelled(f"term:{key}") for term in self._terms_by_key(path)[key]]
-
-    def _terms_by_key(self, path: str) -> dict[str, list[Term]]:
-        if path not in self._glossaries:
-            by_key: dict[str, list[Term]] = {}
-            for term in self.pages[path].terms:
-                for key in set(term_keys(term)):
-                    by_key.setdefault(key, []).append(term)
-            self._glossaries[path] = by_key
-        return self._glossaries[path]
-
-    @cached_property
-    def _glossaries(self) -> dict[str, dict[str, list[Term]]]:
-        return {}
-
-    def terms_at(self, node: str) -> list[Term]:
-        """The entries, one or more, that a node of the graph stands for."""
-        return [term for term in self.terms_called(node.removeprefix("term:")) if term.node == node]
-
-    def term_links(self, term: Term) -> list[str]:
-        return [link.path for link in resolve_outlinks(term.path, term.links, self.resolver)]
-
     # Sources
 
     def cited_by(self, path: str) -> tuple[str, ...]:
@@ -223,14 +173,6 @@ class Corpus:
         return {path: stale for path, stale in verdicts if stale}
 
     # What a reader should know
-
-    @cached_property
-    def changelogs(self) -> frozenset[str]:
-        return frozenset(self._having("changelog"))
-
-    @cached_property
-    def deprecated_pages(self) -> frozenset[str]:
-        return frozenset(self._having("deprecated"))
 
     def marks(self, path: str, freshness: Freshness | None = None) -> tuple[str, ...]:
         """Those of a page. A term or a tag has none. Many pages are quicker with one `freshness`."""
@@ -294,7 +236,7 @@ class Corpus:
             root=str(self.root),
             pages=len(self.pages),
             links=links,
-            terms=len(self.terms),
+            terms=len(self.terms.all),
             sources=len({*self.link_tables.citers, *self.source_files}),
             stale_pages=len(self.stale_pages()),
             source_folders=tuple(self.sites.sources.paths),

@@ -13,7 +13,7 @@ from graphwiki.errors import BadRequestError, LockedError, NotAPageError, NotFou
 from graphwiki.files import Text, read_text
 from graphwiki.model import Page, Properties, Wiring
 from graphwiki.parsing.scanner import LEADS_OUT, UNPUBLISHED
-from graphwiki.results import Document
+from graphwiki.results.pages import Document
 from graphwiki.text import lines_of
 
 _LINES = re.compile(r"L?(\d{1,9})?(?: *([-–:,]|\.\.|to) *L?(\d{1,9})?)?")

@@ -9,7 +9,7 @@ from graphwiki.corpus.labels import term_key
 from graphwiki.corpus.lookup import pages_called
 from graphwiki.errors import NotFoundError
 from graphwiki.model import Term
-from graphwiki.results import Definition
+from graphwiki.results.search import Definition
 from graphwiki.suggest import Suggester
 from graphwiki.text import folded, is_abbreviation, singulars
 
@@ -25,13 +25,13 @@ class Glossary:
     def exact(self, name: str) -> list[Term]:
         """The entries with this name or its singular. Those whose main name it is come first."""
         key = term_key(name)
-        if terms := self._corpus.terms_called(name):
+        if terms := self._corpus.terms.called(name):
             return sorted(terms, key=lambda term: (term.name != name, term_key(term.name) != key))
         for form in singulars(name) or singulars(name.lower()):
             # "SKUs" is a plural, but neither "HTTPS" nor "https" is.
             terms = [
                 term
-                for term in self._corpus.terms_called(form)
+                for term in self._corpus.terms.called(form)
                 if any(
                     each == form or not is_abbreviation(each)
                     for each in term.names
@@ -53,12 +53,16 @@ class Glossary:
             return self.definition(terms[0], "prose", terms[1:])
         wanted = f" {folded(name)}"
         terms = [
-            term for term in self._corpus.terms if any(wanted in f" {folded(each)}" for each in term.names)
+            term
+            for term in self._corpus.terms.all
+            if any(wanted in f" {folded(each)}" for each in term.names)
         ]
         if terms:
             terms.sort(key=lambda term: (wanted not in f" {folded(term.name)}", len(term.name)))
             return self.definition(terms[0], "partial", terms[1:])
-        cause = f'"{name}" is not in the glossary.' if self._corpus.terms else "This wiki has no glossary."
+        cause = (
+            f'"{name}" is not in the glossary.' if self._corpus.terms.all else "This wiki has no glossary."
+        )
         pages = pages_called(self._corpus, name)
         advice = f"Read the page by that name: {pages[0]}." if pages else "Search for it instead."
         raise NotFoundError(f"{cause} {advice} {self._corpus.unread_note}".strip(), self.similar(name))
@@ -68,7 +72,7 @@ class Glossary:
 
     @cached_property
     def _suggester(self) -> Suggester:
-        return Suggester((name, name) for term in self._corpus.terms for name in term.names)
+        return Suggester((name, name) for term in self._corpus.terms.all for name in term.names)
 
     def definition(
         self, term: Term, match: Literal["exact", "abbreviation", "partial", "prose"], others: list[Term]
@@ -80,7 +84,7 @@ class Glossary:
             path=term.path,
             heading=term.heading,
             url=self._corpus.urls.of(self._corpus.pages[term.path], term.anchor),
-            links=tuple(self._corpus.term_links(term)),
+            links=tuple(self._corpus.terms.linked_from(term)),
             match=match,
             also=tuple(f"{other.name} ({other.path})" for other in others[:_OTHERS_SHOWN]),
             marks=self._corpus.marks(term.path),

@@ -17,7 +17,7 @@ from graphwiki import limits
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.staleness import Freshness
 from graphwiki.errors import BadRequestError
-from graphwiki.results import Occurrence, Occurrences
+from graphwiki.results.search import Occurrence, Occurrences
 from graphwiki.text import around, composed, lines_of
 
 _MOST_WORK_IN_A_CALL = 100_000_000

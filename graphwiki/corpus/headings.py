@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from graphwiki.errors import NotFoundError
 from graphwiki.model import Heading, Passage, outer_headings
-from graphwiki.results import OutlineEntry
+from graphwiki.results.pages import OutlineEntry
 from graphwiki.suggest import nearest
 from graphwiki.text import listed, loose
 

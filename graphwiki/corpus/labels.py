@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from graphwiki.corpus.tables import FileKind, FileRecord
+from graphwiki.corpus.tables import FileKind, FileRecord, Trait
 from graphwiki.dialects.sites import Sites
 from graphwiki.links.directory import file_labels, page_labels, source_labels
 from graphwiki.model import Page, Term, is_entry_page, is_navigation
@@ -39,19 +39,19 @@ def labels_of(path: str, record: FileRecord | None, page: Page | None, sites: Si
         yield from (f"term:{key}" for term in page.terms for key in term_keys(term))
         if page.language:
             yield f"language:{page.language}"
-        if page.terms:
-            yield "is:terms"
-        if page.has_includes:
-            yield "is:including"
-        if page.is_deprecated:
-            yield "is:deprecated"
-        if page.stale_after:
-            yield "is:expiring"
-        if page.is_changelog:
-            yield "is:changelog"
-        if page.is_log:
-            yield "is:log"
-        if page.misread:
-            yield "is:misread"
-        if is_entry_page(path) or is_navigation(path) or is_entry_page(sites.in_content(path)):
-            yield "is:entry"
+        yield from (f"is:{trait}" for trait, applies in _traits(page, sites).items() if applies)
+
+
+def _traits(page: Page, sites: Sites) -> dict[Trait, object]:
+    path = page.path
+    return {
+        "terms": page.terms,
+        "including": page.has_includes,
+        "deprecated": page.is_deprecated,
+        "expiring": page.stale_after,
+        "changelog": page.is_changelog,
+        "empty": page.is_empty,
+        "log": page.is_log,
+        "misread": page.misread,
+        "entry": is_entry_page(path) or is_navigation(path) or is_entry_page(sites.in_content(path)),
+    }

@@ -17,7 +17,7 @@ from graphwiki.corpus.values import Value
 from graphwiki.dates import ambiguity
 from graphwiki.errors import BadRequestError
 from graphwiki.model import is_under
-from graphwiki.results import Section
+from graphwiki.results.pages import Section
 from graphwiki.suggest import nearest
 from graphwiki.text import clipped, counted, folded, inline, listed, loose
 

@@ -9,7 +9,7 @@ from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.lookup import path_from_root
 from graphwiki.dialects.sources import without_steps
 from graphwiki.model import Link, folder_of, is_under, without_suffix
-from graphwiki.results import PageInfo, Section, Source
+from graphwiki.results.pages import PageInfo, Section, Source
 from graphwiki.text import counted, folded
 
 _FOLDERS_OF_CLIPPED_IMAGES = {"assets", "attachments", "images", "img", "media"}

@@ -22,6 +22,7 @@ Trait = Literal[
     "expiring",
     "log",
     "changelog",
+    "empty",
 ]
 """Something that few pages have, so that they are listed under the label `is:TRAIT`."""
 

@@ -11,7 +11,7 @@ from graphwiki.errors import NotFoundError
 from graphwiki.graph.evidence import Evidence
 from graphwiki.graph.linking import relation
 from graphwiki.model import Link, LinkStyle, is_under, without_suffix
-from graphwiki.results import Relation, Relations
+from graphwiki.results.graph import Relation, Relations
 from graphwiki.text import lines_of
 
 _URL_IN_TEXT = re.compile(

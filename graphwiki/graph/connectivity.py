@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from graphwiki.graph.edges import GENERIC_NAME_USES
 from graphwiki.graph.graph import Graph
+from graphwiki.graph.groups import Group, named_groups
 from graphwiki.graph.missing_links import MissingLink, missing_links
 from graphwiki.graph.structure import betweenness, communities
 from graphwiki.model import is_housekeeping
 from graphwiki.process import paused_collector
-from graphwiki.results import PageInfo, Rows
+from graphwiki.results.pages import PageInfo
+from graphwiki.results.rows import Rows
 from graphwiki.sealed import Sealed
 
 _BETWEENNESS_EDGE_VISITS = 600_000
@@ -29,16 +31,6 @@ class CentralPage:
     score: float
     """The weight of the edges that come in from other pages."""
     backlinks: int
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    """A cluster or an island."""
-
-    name: str
-    size: int
-    pages: tuple[str, ...]
-    """The most central first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,6 +231,10 @@ class Connectivity:
         )
         return Sealed(Counter((sections[source], sections[target]) for source, target in pairs).most_common())
 
+    def _groups(self, memberships: Iterable[Iterable[int]]) -> list[Group]:
+        paths = (map(self._paths.__getitem__, members) for members in memberships)
+        return named_groups(paths, self._corpus, self.centrality)
+
     # For drawing
 
     @property
@@ -265,41 +261,3 @@ class Connectivity:
             targets = sorted((path for path in paths if path in own), key=lambda path: -own[path].weight)
             edges += [(source, target, own[target].kinds[0]) for target in targets[:per_page]]
         return edges
-
-    def _groups(self, memberships: Iterable[Iterable[int]]) -> list[Group]:
-        index_pages, centrality = self._corpus.index_pages, self.centrality
-        ordered = [
-            sorted(
-                map(self._paths.__getitem__, members),
-                key=lambda path: (path in index_pages, -centrality[path], path),
-            )
-            for members in memberships
-        ]
-        ordered.sort(key=lambda members: (-len(members), members[0]))
-        uses: Counter[str] = Counter()
-        groups = []
-        for members in ordered:
-            name = self._name(members)
-            uses[name] += 1
-            groups.append(
-                Group(name if uses[name] == 1 else f"{name} ({uses[name]})", len(members), tuple(members))
-            )
-        return groups
-
-    def _name(self, members: list[str]) -> str:
-        """The leading pages, after a tag or a section where most members have it and few others do."""
-        corpus = self._corpus
-        titles = list(dict.fromkeys(corpus.pages[path].title for path in members[:5]))
-        if len(members) <= 2:
-            return ", ".join(titles)
-        tags = (
-            Counter(tag for path in members for tag in corpus.pages[path].tags)
-            if corpus.filing.tags
-            else Counter()
-        )
-        sections = Counter(corpus.filing.top_section(path) for path in members)
-        for counts, totals in ((tags, corpus.filing.tags), (sections, corpus.filing.sections)):
-            for label, count in counts.most_common(3):
-                if count > 2 and count * 2 > max(len(members), totals.get(label, len(corpus.pages) * 2)):
-                    return f"{label}: {titles[0]}"
-        return ", ".join(titles[:2])

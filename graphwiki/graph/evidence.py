@@ -27,7 +27,7 @@ class Evidence:
     def of_edge(self, source: str, target: str, kinds: tuple[str, ...]) -> tuple[str, str]:
         """A heading in `source` and a sentence under it, either of which may be empty."""
         if source not in self._corpus.pages or "defines" in kinds:
-            term = self._corpus.terms_at(target if "defines" in kinds else source)[0]
+            term = self._corpus.terms.at(target if "defines" in kinds else source)[0]
             return term.heading, clipped(term.definition, 240)
         if "link" in kinds and (found := self.of_links(source, self.links(source, target))):
             return found
@@ -46,7 +46,7 @@ class Evidence:
     def _names_of(self, node: str) -> list[str]:
         if page := self._corpus.pages.get(node):
             return [name.partition(" (")[0] for name in (page.title, *page.aliases[:10])]
-        return list(self._corpus.terms_at(node)[0].names)
+        return list(self._corpus.terms.at(node)[0].names)
 
     def links(self, source: str, target: str) -> list[Link]:
         """Those from one page to another. There are none where either is a term or a tag."""

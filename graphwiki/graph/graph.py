@@ -95,8 +95,8 @@ class Graph:
         corpus = self.corpus
         page = corpus.pages.get(node)
         if page is None:
-            terms = corpus.terms_at(node) if node.startswith("term:") else ()
-            return {path: _LINK for term in terms for path in corpus.term_links(term)}
+            terms = corpus.terms.at(node) if node.startswith("term:") else ()
+            return {path: _LINK for term in terms for path in corpus.terms.linked_from(term)}
         defined = {term.node: _DEFINES for term in page.terms}
         if is_housekeeping(node):
             return defined
@@ -135,13 +135,13 @@ class Graph:
         }
         edges |= {path: page_edge(False, False, count, path in index_pages) for path, count in uses.items()}
         return (
-            edges if node in corpus.pages else edges | {term.path: _DEFINES for term in corpus.terms_at(node)}
+            edges if node in corpus.pages else edges | {term.path: _DEFINES for term in corpus.terms.at(node)}
         )
 
     def names_of(self, node: str) -> dict[str, Meaning]:
         """The names by which a page or a term can be mentioned."""
         pages = self.corpus.pages
-        paths = [node] if node in pages else {term.path for term in self.corpus.terms_at(node)}
+        paths = [node] if node in pages else {term.path for term in self.corpus.terms.at(node)}
         return names_for(node, map(pages.__getitem__, paths), self.mention_tables.meanings)
 
     def joined_to(self, node: str) -> set[str]:

@@ -12,7 +12,7 @@ from graphwiki.errors import BadRequestError, NotFoundError
 from graphwiki.graph.evidence import Evidence
 from graphwiki.links.anchors import fragment_of
 from graphwiki.model import HOUSEKEEPING_PATHS, Link
-from graphwiki.results import Relation, Relations
+from graphwiki.results.graph import Relation, Relations
 
 
 def relation(

@@ -10,7 +10,8 @@ import networkx as nx
 
 from graphwiki.graph.evidence import Evidence
 from graphwiki.graph.graph import Graph
-from graphwiki.results import Hop, Rows
+from graphwiki.results.graph import Hop
+from graphwiki.results.rows import Rows
 
 _CHAINS = 3
 _MOST_HOPS = 10

@@ -12,7 +12,7 @@ from graphwiki.graph.evidence import Evidence
 from graphwiki.graph.graph import Graph
 from graphwiki.graph.linking import links_elsewhere, relation
 from graphwiki.model import Term, is_housekeeping, is_page_name
-from graphwiki.results import Relations
+from graphwiki.results.graph import Relations
 from graphwiki.suggest import nearest
 from graphwiki.text import loose, singulars
 
@@ -56,7 +56,7 @@ def relations(
     around = graph.around(topic.nodes)
     inward = _referring_pages(corpus, around, topic)
     if not topic.nodes and not inward:
-        other_names = [*corpus.filing.tags, *(term.name for term in corpus.terms)]
+        other_names = [*corpus.filing.tags, *(term.name for term in corpus.terms.all)]
         similar = pages_called(corpus, name) or corpus.directory.similar_pages(name, 3) + nearest(
             name, other_names, 3
         )

@@ -45,7 +45,7 @@ def whole_graph(graph: Graph, *, with_headings: bool) -> "nx.DiGraph[str]":
 def _fill(whole: "nx.DiGraph[str]", graph: Graph, with_headings: bool) -> None:
     corpus = graph.corpus
     whole.add_nodes_from((page.path, _page_attributes(page)) for page in corpus.pages.values())
-    whole.add_nodes_from((term.node, {"kind": "term", "title": term.name}) for term in corpus.terms)
+    whole.add_nodes_from((term.node, {"kind": "term", "title": term.name}) for term in corpus.terms.all)
     sources = list(whole)
     tags = (tag for page in corpus.pages.values() if not is_housekeeping(page.path) for tag in page.tags)
     whole.add_nodes_from((f"tag:{tag}", {"kind": "tag", "title": tag}) for tag in dict.fromkeys(tags))

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from graphwiki.errors import BadRequestError, UnreadableError
 from graphwiki.files import decoded, read_bytes
-from graphwiki.results import Finding, Report
+from graphwiki.results.lint import Finding, Report
 
 VERSION = 1
 

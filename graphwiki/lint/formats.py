@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from graphwiki.results import LEVELS, Finding, Report, UncheckedLink, as_data
+from graphwiki.results.lint import LEVELS, Finding, Report, UncheckedLink
+from graphwiki.results.rows import as_data
 from graphwiki.text import counted, inline, one_line, printable
 
 Paint = Callable[[str, str], str]

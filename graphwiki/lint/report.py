@@ -11,7 +11,7 @@ from graphwiki.lint.scope import Fault, Scope
 from graphwiki.model import is_under
 from graphwiki.parsing.exclusions import setting_patterns
 from graphwiki.process import paused_collector
-from graphwiki.results import LEVELS, Finding, Level, Report, UncheckedLink
+from graphwiki.results.lint import LEVELS, Finding, Level, Report, UncheckedLink
 from graphwiki.suggest import nearest
 
 _REPORTS_KEPT = 4

@@ -13,7 +13,7 @@ from graphwiki.lint.odd_properties import odd_property
 from graphwiki.lint.repairs import Repairs, rewritten
 from graphwiki.lint.scope import Fault, Scope
 from graphwiki.model import FOLDER_PAGE_NAMES, Link, LinkStyle, file_stem, is_housekeeping
-from graphwiki.results import Level
+from graphwiki.results.lint import Level
 from graphwiki.settings import SETTINGS_FILE, line_in_settings
 from graphwiki.text import clipped, folded
 
@@ -210,7 +210,7 @@ def _unlinked_mention(scope: Scope) -> Iterator[Fault]:
 
 def _unused_term(scope: Scope) -> Iterator[Fault]:
     corpus, mentioners = scope.corpus, scope.mentions.mentioners
-    for term in corpus.terms:
+    for term in corpus.terms.all:
         users = (path for name in term.names for path in mentioners.get(name_key(name)) or ())
         if all(path == term.path for path in users):
             yield Fault(

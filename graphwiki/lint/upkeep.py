@@ -106,7 +106,7 @@ def not_in_index(scope: Scope) -> Iterator[Fault]:
                 yield from (
                     Fault(path, 1, message)
                     for path in missing
-                    if not (corpus.pages[path].is_unpublished or path in corpus.deprecated_pages)
+                    if not (corpus.pages[path].is_unpublished or path in corpus.pages_with("deprecated"))
                 )
                 return
 

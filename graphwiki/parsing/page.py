@@ -116,6 +116,7 @@ def parse_page(path: str, source: Text, sites: Sites, glossaries: tuple[str, ...
         stale_after=fields.get("stale_after", "")[: limits.TITLE_CHARS],
         is_changelog=bool(_CHANGELOG.search(f"{title}/{path}".lower())),
         is_log=stem == "log" and any(_DAY.fullmatch(heading.text) for heading in reader.headings[:2]),
+        is_empty=not any(each.prose or each.code or each.images for each in reader.passages),
         is_link_list=_is_link_list(stem, body, reader.links),
         has_includes=any(link.style is LinkStyle.INCLUDE for link in reader.links),
         terms=tuple(terms),

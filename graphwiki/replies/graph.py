@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from graphwiki import limits
 from graphwiki.errors import BadRequestError
 from graphwiki.replies.budget import fitted, going_on, marked, size
-from graphwiki.results import Hop, Relation, Relations, Rows
+from graphwiki.results.graph import Hop, Relation, Relations
+from graphwiki.results.rows import Rows
 from graphwiki.text import clipped, inline, listed
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from graphwiki.errors import BadRequestError
 from graphwiki.lint.formats import explanation, rule_counts, summary
 from graphwiki.replies.budget import call, going_on, taken
-from graphwiki.results import Report
+from graphwiki.results.lint import Report
 from graphwiki.text import inline
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from graphwiki import limits
 from graphwiki.errors import BadRequestError
 from graphwiki.model import folder_of
 from graphwiki.replies.budget import call, cut, going_on, marked, size, taken
-from graphwiki.results import Occurrences, PageInfo, Section
+from graphwiki.results.pages import PageInfo, Section
+from graphwiki.results.search import Occurrences
 from graphwiki.text import clipped, counted, inline, without_base64
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from graphwiki.errors import GraphwikiError
 from graphwiki.querylog import Gaps
 from graphwiki.replies.budget import call, cut, link, size, taken
 from graphwiki.replies.pages import warning
-from graphwiki.results import Info
+from graphwiki.results.pages import Info
 from graphwiki.text import clipped, counted, inline
 from graphwiki.wiki import Wiki
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from graphwiki import limits
 from graphwiki.errors import BadRequestError
 from graphwiki.replies.budget import call, cut, going_on, link, marked, size, taken
-from graphwiki.results import Attachment, Document, OutlineEntry
+from graphwiki.results.pages import Attachment, Document, OutlineEntry
 from graphwiki.text import counted, inline, listed
 
 if TYPE_CHECKING:

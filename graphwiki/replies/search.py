@@ -6,7 +6,7 @@ from typing import Any
 from graphwiki import limits
 from graphwiki.model import CodeBlock
 from graphwiki.replies.budget import call, cut, fitted, marked, taken
-from graphwiki.results import Definition, Example, Extract, Hit, Matches, place
+from graphwiki.results.search import Definition, Example, Extract, Hit, Matches, place
 from graphwiki.text import clipped, counted, inline
 
 USUAL_HITS = 5

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.model import Passage
-from graphwiki.results import Definition, Extract, Matches
+from graphwiki.results.search import Definition, Extract, Matches
 from graphwiki.search import weights
 from graphwiki.search.engine import Engine, Found
 from graphwiki.search.excerpts import Reading

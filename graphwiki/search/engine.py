@@ -12,13 +12,14 @@ from graphwiki.corpus.selection import Filters, Selection
 from graphwiki.graph.graph import Graph
 from graphwiki.graph.names import NameFinder, is_distinctive, name_key, position_of
 from graphwiki.model import Term
-from graphwiki.results import Definition, Matches
+from graphwiki.results.search import Definition, Matches
 from graphwiki.search.analyzer import Analyzer
 from graphwiki.search.coverage import is_weak, translation_note, weak_note
 from graphwiki.search.entries import WINDOWS_PER_PAGE
 from graphwiki.search.index import SearchIndex
 from graphwiki.search.matcher import Matcher
-from graphwiki.search.query import ParsedQuery, QueryParser
+from graphwiki.search.query import ParsedQuery
+from graphwiki.search.query_parser import QueryParser
 from graphwiki.search.ranker import Closeness, Ranked, Ranker
 from graphwiki.search.signals import PageTexts
 from graphwiki.search.synonyms import Synonyms
@@ -90,14 +91,8 @@ class Engine:
             listed = [Ranked(path, 1.0, coverage=1.0) for path in selection.paths[:limit]]
             return Found(self, PageTexts(self.corpus), ParsedQuery(), listed, notes, "", allowed, filters)
         ranker = self.ranker(text, allowed, labels)
-        query, ranked = (
-            ranker.query,
-            ranker.rank(
-                max(limit, _HITS_THAT_SHOW_COVERAGE),
-                {} if isinstance(meaning, str) else meaning,
-                use_graph=use_graph,
-            ),
-        )
+        query, closeness = ranker.query, {} if isinstance(meaning, str) else meaning
+        ranked = ranker.rank(max(limit, _HITS_THAT_SHOW_COVERAGE), closeness, use_graph=use_graph)
         first = ranked[:_HITS_THAT_SHOW_COVERAGE]
         best = max((each.coverage for each in first), default=0.0)
         weak = is_weak(query, best, [" ".join(self.corpus.pages[each.path].names) for each in first])
@@ -117,7 +112,7 @@ class Engine:
         self, text: str, allowed: frozenset[str] | None = None, labels: list[str] | None = None
     ) -> Ranker:
         self.analyzer.forget_beyond(_REMEMBERED_CHUNKS)
-        query = QueryParser(text, self.analyzer, self.index, self._synonyms).query
+        query = QueryParser(text, self.analyzer, self.index, self._synonyms).parse()
         return Ranker(query, Matcher(query, self.index, allowed, labels), self.graph, self.analyzer)
 
     def _missing_note(self, query: ParsedQuery) -> str:
@@ -139,7 +134,7 @@ class Engine:
 
     @cached_property
     def _term_finder(self) -> tuple[dict[str, Term], NameFinder]:
-        by_name = {name_key(name): term for term in reversed(self.corpus.terms) for name in term.names}
+        by_name = {name_key(name): term for term in reversed(self.corpus.terms.all) for name in term.names}
         return by_name, NameFinder(list(filter(is_distinctive, by_name)))
 
     def pages_saying(self, name: str) -> dict[str, float]:

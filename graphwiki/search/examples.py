@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from graphwiki.errors import BadRequestError
 from graphwiki.model import CodeBlock, Passage
-from graphwiki.results import Example, Matches
+from graphwiki.results.search import Example, Matches
 from graphwiki.search.engine import Engine, Found
 from graphwiki.search.entries import code_language, window_at
 from graphwiki.search.hits import Reader

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from graphwiki.corpus.headings import Headings
 from graphwiki.model import Page, Passage
-from graphwiki.results import Hit, Matches, place
+from graphwiki.results.search import Hit, Matches, place
 from graphwiki.search import weights
 from graphwiki.search.engine import Found
 from graphwiki.search.entries import passage_number, properties_passage

@@ -87,6 +87,9 @@ class SearchIndex:
     def number_of(self, path: str) -> int:
         return self.tables.indexed[path].number
 
+    def has_phrase(self, terms: tuple[str, ...]) -> bool:
+        return bool(self.windows.top(self.windows.words(terms), 1))
+
     def pages_with(self, phrases: Iterable[tuple[str, ...]]) -> set[str]:
         """Every page that has any of the phrases."""
         ids = self.windows.every(either(map(self.windows.words, phrases)))

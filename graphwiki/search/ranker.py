@@ -40,7 +40,8 @@ _DEPTH = 60
 _WINDOWS_MEASURED = 2
 _LEAST_SCALE = 0.1
 _ASKING_FOR_NEWS = re.compile(
-    r"(?i)releas|version|\d\.\d|chang|\bnew|added|since|fixed|deprecat|版本|更新|新增|发布"
+    r"(?i)releas|(?:which|what) version|\d\.\d|chang(?:e[ds]|elog)|\bnew|added|since|fixed|deprecat"
+    r"|版本|更新|新增|发布"
 )
 
 
@@ -154,10 +155,13 @@ class Ranker:
         corpus, degrees = self._corpus, self._graph.degrees
         for path, ranked in self._found.items() if use_graph else ():
             ranked.relevance *= 1 + weights.INBOUND_LINK_LIFT * math.log1p(degrees[path].backlinks)
-        changelogs = frozenset[str]() if _ASKING_FOR_NEWS.search(self.query.text) else corpus.changelogs
-        for paths, factor in ((corpus.index_pages, weights.INDEX_PAGE), (changelogs, weights.CHANGELOG)):
-            for path in paths.intersection(self._found):
-                self._found[path].relevance *= factor
+        self._discount(corpus.index_pages, weights.INDEX_PAGE)
+        if not _ASKING_FOR_NEWS.search(self.query.text):
+            self._discount(corpus.pages_with("changelog"), weights.CHANGELOG)
+
+    def _discount(self, paths: frozenset[str], factor: float) -> None:
+        for path in paths.intersection(self._found):
+            self._found[path].relevance *= factor
 
     def _spread(self) -> Collection[str]:
         """Gives the pages that the best one points to."""
@@ -197,8 +201,8 @@ class Ranker:
             if own.votes and not (relevance or ranked.via):
                 ranked.via = reading.first_voters[ranked.path]
         self._keep_name_matches_of({ranked.path: own.name for ranked, _, own in self.closer_look})
-        for path in self._corpus.deprecated_pages.intersection(self._found):
-            self._found[path].relevance *= weights.DEPRECATED
+        self._discount(self._corpus.pages_with("deprecated"), weights.DEPRECATED)
+        self._discount(self._corpus.pages_with("empty"), weights.EMPTY_PAGE)
 
     def _keep_name_matches_of(self, shares: Mapping[str, float]) -> None:
         """Fields are matched by stems, but `contain` in backticks does not name the page "Container"."""

@@ -32,7 +32,7 @@ except ImportError as error:
 Vectors = np.ndarray[Any, np.dtype[np.float32]]
 
 _MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_MOST_TOKENS = int(__import__("os").environ.get("TOK", 256))
+_MOST_TOKENS = 224  # a window seldom has more, and time grows with the square of it
 _PAGES_AT_A_TIME = 16
 _CANDIDATES = 100
 _UNRELATED_SIMILARITY = 0.2

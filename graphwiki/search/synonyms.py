@@ -18,6 +18,7 @@ _DOCUMENTATION_WORDS = (
     ("setup", "quick start", "quickstart", "getting started"),
     ("config", "configuration", "settings"),
     ("delete", "remove"),
+    ("hide", "exclude"),
     ("upgrade", "update"),
     ("login", "log in", "sign in"),
     ("logout", "log out", "sign out"),
@@ -32,8 +33,6 @@ _DOCUMENTATION_WORDS = (
     ("changelog", "release notes"),
     ("shortcut", "hotkey"),
 )
-
-
 _LONGEST_GROUP = 20
 
 

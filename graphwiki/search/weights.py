@@ -38,6 +38,7 @@ NAMED_IN_QUERY = 0.5
 INBOUND_LINK_LIFT = 0.1
 INDEX_PAGE = 0.85
 CHANGELOG = 0.65
+EMPTY_PAGE = 0.5
 DEPRECATED = 0.6
 SEEDS = 3
 """The best hits, which pass score on to their neighbours."""

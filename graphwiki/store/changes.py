@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import msgpack
 
 from graphwiki.corpus.changes import Changes
-from graphwiki.corpus.corpus import Survey
 from graphwiki.corpus.labels import labels_of
+from graphwiki.corpus.survey import Survey
 from graphwiki.corpus.tables import FileKind, FileRecord, PageTables
 from graphwiki.dialects.sites import Sites
 from graphwiki.errors import LockedError, UnreadableError, panics_as_value_errors

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
-from graphwiki.corpus.corpus import Survey
+from graphwiki.corpus.survey import Survey
 from graphwiki.dialects.sample import Sample
 from graphwiki.errors import GraphwikiError, panics_as_value_errors
 from graphwiki.parsing.scanner import Listing

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from graphwiki.corpus.corpus import Corpus, Survey, directory_of
+from graphwiki.corpus.corpus import Corpus
 from graphwiki.corpus.glossary import Glossary
 from graphwiki.corpus.links import update_links
+from graphwiki.corpus.survey import Survey, directory_of
 from graphwiki.corpus.tables import LinkTables, PageTables
 from graphwiki.graph.graph import Graph
 from graphwiki.links.resolver import Resolver

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from graphwiki.corpus.corpus import Survey
+from graphwiki.corpus.survey import Survey
 from graphwiki.dialects.github import GITHUB
 from graphwiki.dialects.site import Site
 from graphwiki.dialects.sites import Sites, place_of

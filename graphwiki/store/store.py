@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from graphwiki.corpus.corpus import Survey
+from graphwiki.corpus.survey import Survey
 from graphwiki.dialects.sample import Sample
 from graphwiki.dialects.sources import SourceFolders
 from graphwiki.errors import DamagedCacheError, NoWikiError

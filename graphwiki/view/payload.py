@@ -6,7 +6,9 @@ from typing import Any
 from graphwiki import limits
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.model import without_suffix
-from graphwiki.results import LEVELS, PageInfo, as_data
+from graphwiki.results.lint import LEVELS
+from graphwiki.results.pages import PageInfo
+from graphwiki.results.rows import as_data
 from graphwiki.text import folded
 from graphwiki.view.palette import GREY, PALETTE, RED, TOP_SECTION
 from graphwiki.view.rendering import Renderer
@@ -20,7 +22,7 @@ _NOTES_PER_RULE = 1_000
 def payload(wiki: Wiki, around: str | None, *, with_text: bool, is_local: bool) -> dict[str, Any]:
     """One that is not local is for sharing, and has no path of this machine."""
     centre = wiki.page(around).path if around else None
-    shape, corpus = wiki.connectivity, wiki._corpus
+    shape, corpus = wiki.connectivity, wiki.corpus
     # Logs and reports have no centrality, and come last.
     pages = sorted(wiki.pages(), key=lambda page: -shape.centrality.get(page.path, -1))
     places = {page.path: place for place, page in enumerate(pages)}

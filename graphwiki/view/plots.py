@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from graphwiki.results import Hop
+from graphwiki.results.graph import Hop
 from graphwiki.text import counted
 from graphwiki.view.figures import bars, chart, label, note
 from graphwiki.view.palette import GREY, PALETTE, RED, TOP_SECTION

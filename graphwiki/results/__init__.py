@@ -1,0 +1,1 @@
+"""What `Wiki` returns."""
