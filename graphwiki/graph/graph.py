@@ -97,11 +97,10 @@ class Graph:
         if page is None:
             terms = corpus.terms.at(node) if node.startswith("term:") else ()
             return {path: _LINK for term in terms for path in corpus.terms.linked_from(term)}
-        defined = {term.node: _DEFINES for term in page.terms}
         if is_housekeeping(node):
-            return defined
+            return edges_to_labels(page)
         edges = self.page_edges(node, corpus.outlinks(node), self.mention_tables.mentions.get(node) or ())
-        return edges | defined | {f"tag:{tag}": _TAG for tag in page.tags}
+        return edges | edges_to_labels(page)
 
     def page_edges(self, path: str, outlinks: Iterable[PageLink], names: Iterable[str]) -> dict[str, Edge]:
         """The edges that a page's links and the names in its prose give."""
@@ -195,6 +194,12 @@ class Graph:
         factor = INDEX_PAGE_FACTOR if path in index_pages else 1
         strength = sum(incoming) + (outgoing + mentioned * EDGE_WEIGHTS["mention"]) * factor
         return Degree(len(backlinks), round(max(strength, _LEAST_STRENGTH), 4))
+
+
+def edges_to_labels(page: Page) -> dict[str, Edge]:
+    """To the terms that a page defines, and to its tags."""
+    tags = () if is_housekeeping(page.path) else page.tags
+    return {term.node: _DEFINES for term in page.terms} | {f"tag:{tag}": _TAG for tag in tags}
 
 
 def new_graph(**attributes: Any) -> "nx.DiGraph[str]":

@@ -78,7 +78,7 @@ class Snapshot:
 
     @cached_property
     def frozen_graph(self) -> "nx.DiGraph[str]":
-        from graphwiki.graph.whole import frozen_graph
+        from graphwiki.graph.frozen import frozen_graph
 
         return frozen_graph(self.graph)
 
