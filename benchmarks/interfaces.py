@@ -11,7 +11,7 @@ from operator import attrgetter, methodcaller
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from benchmarks.common import duration, empty_cache, header, percentile, row, seconds
+from benchmarks.common import duration, empty_cache, header, keywords, percentile, row, seconds
 from benchmarks.speed import queries_for, run_quietly
 from benchmarks.stdio import GRAPHWIKI
 from graphwiki import Wiki
@@ -24,12 +24,16 @@ def operations(wiki: Wiki, query: str, scratch: Path) -> dict[str, tuple]:
     """For each operation, its command's arguments and a function of a `Wiki`. Either can be None."""
     hub, other = (page.path for page in wiki.connectivity.central[:2])
     term = next((node for node, kind in wiki.graph.nodes.data("kind") if kind == "term"), "term:none")[5:]
+    word = max(keywords(query), key=len)
     return {
         "search": (["search", query], methodcaller("search", query)),
         "context": (["context", query], methodcaller("context", query)),
         "examples": (["examples", query], methodcaller("examples", query)),
+        "grep": (["grep", word], methodcaller("grep", word)),
         "read, page": (["read", hub], methodcaller("page", hub)),
         "list, pages": (["list"], methodcaller("pages")),
+        "list by date": (["list", "--sort=-modified"], methodcaller("pages", sort="-modified")),
+        "sources": (None, methodcaller("sources")),
         "define": (["define", term], methodcaller("define", term) if term != "none" else None),
         "links": (None, methodcaller("links", hub)),
         "backlinks": (None, methodcaller("backlinks", hub)),
@@ -43,6 +47,7 @@ def operations(wiki: Wiki, query: str, scratch: Path) -> dict[str, tuple]:
         ),
         "export": (["export", "-o", scratch / "graph.json"], methodcaller("export")),
         "view": (["view", "-o", scratch / "explorer.html"], None),
+        "view with text": (["view", "--with-text", "-o", scratch / "explorer.html"], None),
         "config": (["config", "cursor"], None),
         "refresh, no change": (None, methodcaller("refresh")),
     }

@@ -1,6 +1,6 @@
-"""Start-up, search, freshness, lint and memory, over real stdio, beside an empty server, qmd and lychee.
+"""Start-up, search, freshness, lint and memory, over real stdio, beside an empty server and peers.
 
-A peer that is not on PATH is left out. Edits are made to a copy of each wiki.
+The peers are qmd, lychee and ripgrep, if they are on PATH. Edits are made to a copy of each wiki.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from graphwiki import Wiki
 
 LAUNCHES = 7
 EDITS = 21
+PATTERNS = (r"\b[A-Z]{3,}-\d+", r"max(imum)? \w+ (size|length)", r"\d+\.\d+\.\d+\.\d+", r"^#+ .*error")
 run_quietly = partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
 
 
@@ -64,13 +65,22 @@ def other_calls(wiki: Wiki, queries: list[str]) -> dict[str, list[dict]]:
     pages = [path for size in sizes for path in sorted(paths, key=size)[-5:]] + rng.choices(paths, k=85)
     terms = [node.removeprefix("term:") for node, kind in wiki.graph.nodes.data("kind") if kind == "term"]
     asked = [{"query": query} for query in queries]
+    folders = [path.rpartition("/")[0] for path in pages]
+    headings = [f"{path}#{heading}" for path in pages for heading in wiki.page(path).headings[-1:]]
     return {
+        "search_wiki in a section": [
+            each | {"section": name} for each, name in zip(asked, folders, strict=False)
+        ],
+        "search_wiki with a date": [each | {"where": ["modified>=2020-01-01"]} for each in asked],
         "search_docs": asked,
         "gather_context": asked,
         "find_code_examples": asked,
         "get_wiki_page": [{"path": path} for path in pages],
+        "get_wiki_page as an outline": [{"path": path, "outline": True} for path in pages],
         "get_related_pages": [{"name": path} for path in pages],
-        "list_wiki_sections": [{"section": path.rpartition("/")[0]} for path in pages] + [{}],
+        "get_related_pages of a heading": [{"name": name} for name in headings],
+        "list_wiki_sections by date": [{"sort": "-modified"}] * 20,
+        "list_wiki_sections": [{"section": name} for name in folders] + [{}],
         "get_glossary_term": [{"term": term} for term in (*terms[:50], *queries[:50])],
         "find_path": [{"source": path, "target": rng.choice(pages)} for path in pages],
         "lint_wiki": [{}] * 20,
@@ -83,7 +93,7 @@ def other_calls(wiki: Wiki, queries: list[str]) -> dict[str, list[dict]]:
 
 def time_call(client: Client, name: str, arguments: dict) -> float:
     if "/" not in name:
-        return seconds(client.call, name, **arguments)
+        return seconds(client.call, name.split()[0], **arguments)
     return seconds(client.request, name if name == "resources/list" else "resources/read", **arguments)
 
 
@@ -112,6 +122,18 @@ def compare(name: str, ours: float, peer: str = "", theirs: float | None = None)
         duration(ours),
         *([f"{peer} {duration(theirs)}", f"{ours / theirs:.2f}"] if theirs else ["", ""]),
     )
+
+
+def grepping(client: Client, folder: Path, queries: list[str]) -> None:
+    literals = [max(keywords(query), key=len).lower() for query in queries[:20]]
+    for name, patterns, is_regex in (("a literal", literals, False), ("a pattern", PATTERNS * 3, True)):
+        ours = median(seconds(client.call, "grep_wiki", pattern=each, regex=is_regex) for each in patterns)
+        ripgrep = ["rg", "--smart-case", "--line-number", *["--fixed-strings"] * (not is_regex), "--"]
+        # With no pipe to write to, ripgrep would stop at its first match.
+        theirs = shutil.which("rg") and median(
+            seconds(run_quietly, [*ripgrep, each, folder], stdout=subprocess.PIPE) for each in patterns
+        )
+        compare(f"grep_wiki, {name}", ours, "ripgrep", theirs)
 
 
 def serving(folder: Path, queries: list[str]) -> None:
@@ -153,6 +175,7 @@ def serving(folder: Path, queries: list[str]) -> None:
                 "search p95",
                 percentile(times, 0.95),
             )
+        grepping(client, folder, queries)
         edits, additions = edit_times(client, folder, paths)
         compare(f"Edit until searchable, median of {EDITS}", median(edits))
         compare("The same, the worst", max(edits))

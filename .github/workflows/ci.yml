@@ -18,7 +18,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip install -e ".[test]" build
+      - run: python -m pip install -e ".[test]" build pipx uv
       - run: python -m pytest
       - run: python .ci/install_check.py
 
@@ -33,3 +33,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory '*'
       - run: bash .ci/run
+      - run: python bundle/build.py
+      - uses: actions/upload-artifact@v4
+        with:
+          name: graphwiki.mcpb
+          path: dist/graphwiki.mcpb
