@@ -33,7 +33,10 @@ HOSTILE = [
 
 def test_a_file_to_share_has_text_only_if_asked_and_never_a_local_path(make_wiki, tmp_path):
     root = make_wiki(
-        {**BAKERY, "draft.md": "---\ndraft: true\nsources: [/home/me/a.pdf]\n---\nFirst.\n\nswordfish"}
+        {
+            **BAKERY,
+            "draft.md": "---\ndraft: true\nsources: [/home/me/a.pdf]\n---\nswordfish\n\n## More swordfish",
+        }
     )
     for options, has_text in (((), False), (("--with-text",), True)):
         run("view", root, "--output", tmp_path / "out.html", "--base-url", "https://example.com/w", *options)

@@ -154,3 +154,23 @@ def test_a_file_without_read_permission_is_a_finding(make_wiki):
 def test_a_bare_word_that_many_hugo_pages_link_to_is_a_hook(open_wiki, marker, pages, broken):
     wiki = open_wiki({marker: "", **{f"content/p{number}.md": "[term](g)" for number in range(pages)}})
     assert len(wiki.lint("broken-link")) == broken
+
+
+def test_a_term_that_is_used_only_in_another_form_is_not_unused(open_wiki):
+    glossary = "# Glossary\n\n## Policy\n\nA rule.\n\n## Stock count\n\nA check.\n\n## Tote\n\nA box.\n"
+    wiki = open_wiki({"glossary.md": glossary, "a.md": "# Stock counting\n\nTwo policies apply."})
+    assert [finding.line for finding in wiki.lint("unused-term")] == [11]
+
+
+@pytest.mark.parametrize(
+    ("module", "dead"),
+    [
+        ("@site/src/components/Table", ["#gone"]),
+        ("../Table.astro", ["#gone"]),
+        ("@theme/Tabs", ["#retries", "#gone"]),
+    ],
+)
+def test_an_id_that_the_sites_own_component_may_make_is_unchecked(open_wiki, module, dead):
+    page = f"import Table from '{module}';\n\n[a](#retries) [b](#gone)\n\n<Table>\n\n| `retries` |\n|---|\n\n</Table>\n"
+    report = open_wiki({"docusaurus.config.js": "", "docs/a.mdx": page}).lint("broken-anchor")
+    assert [finding.message.split('"')[1] for finding in report] == dead

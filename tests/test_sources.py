@@ -209,10 +209,12 @@ def test_in_git_only_commits_and_edits_are_changes(tmp_path):
         assert paths(Wiki.open(tmp_path / clone).lint("stale-page")) == [*stale, "c.md"]
 
 
-def test_where_git_cannot_be_read_no_source_is_said_to_have_changed(make_wiki):
+def test_where_git_cannot_be_read_staleness_is_said_to_be_unknown(make_wiki):
     root = make_wiki({".git/HEAD": "", "a.md": page_citing("raw/s.md"), "raw/s.md": ""})
     os.utime(root / "a.md", (0, 0))
     assert not Wiki.open(root).lint("stale-page")
+    for command in ("lint", "info"):
+        assert "Whether sources changed is not known" in run(command, root).stdout
 
 
 def test_every_reply_marks_a_stale_page_and_follows_the_sources(project, serve):

@@ -165,8 +165,7 @@ def view(wiki: "Wiki", around: str | None, with_text: bool, output: Path | None)
     "kinds",
     multiple=True,
     help="Only nodes (page, tag, heading, term, source) or edges (related, link, mention, tag, contains, "
-    "defines, cites) "
-    "of this kind. Repeat it for several.",
+    "defines, cites) of this kind. Repeat it for several.",
 )
 @click.option("--around", metavar="PAGE", help="Only this page's neighbourhood.")
 @click.option("--hops", default=1, show_default=True, help="How far the neighbourhood reaches.")

@@ -14,6 +14,7 @@ from graphwiki.corpus.survey import Survey, directory_of
 from graphwiki.corpus.tables import LinkTables, PageLink, PageTables, Trait
 from graphwiki.corpus.terms import Terms
 from graphwiki.dialects.sources import is_hidden
+from graphwiki.history.history import Basis
 from graphwiki.languages import NAMES
 from graphwiki.links.anchors import AnchorFinder
 from graphwiki.links.directory import link_key
@@ -159,6 +160,16 @@ class Corpus:
     @property
     def can_go_stale(self) -> bool:
         return bool(self.link_tables.citations or self._having("expiring"))
+
+    @property
+    def history_note(self) -> str:
+        """What goes with any count of stale pages."""
+        citing = next(iter(self.link_tables.citations), None)
+        change = Freshness(self).last_change(citing) if citing else None
+        is_unknown = change and change.basis is Basis.CHECKOUT
+        return "Whether sources changed is not known: git is missing or refused the repository." * bool(
+            is_unknown
+        )
 
     def stale_pages(self, under: str = "") -> dict[str, Staleness]:
         freshness = Freshness(self)

@@ -14,7 +14,7 @@ from graphwiki.links.directory import route_key
 from graphwiki.model import PAGE_SUFFIXES, file_stem, folder_of, is_under, joined, without_suffix
 from graphwiki.parsing.scanner import Scanner
 from graphwiki.suggest import nearest
-from graphwiki.text import folded, listed, printable
+from graphwiki.text import folded, listed, printable, singulars
 
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:|file:")
 _CANDIDATES_SHOWN = 20
@@ -144,20 +144,15 @@ def matching_names(what: str, name: str, known: Collection[str]) -> list[str]:
     Raises:
         BadRequestError: There is none. The message lists the real ones.
     """
-    wanted = _singular(checked(name, what).strip("#/"))
-    if found := [each for each in known if _singular(each) == wanted]:
+    wanted = _forms(checked(name, what).strip("#/"))
+    if found := [each for each in known if wanted & _forms(each)]:
         return found
     real = f"The wiki's {what}s: {listed(list(known), 50)}." if known else f"The wiki has no {what}s."
     raise BadRequestError(f'Unknown {what} "{printable(name)}". {real}', nearest(name, known, 3))
 
 
-def _singular(name: str) -> str:
-    word = folded(name)
-    return (
-        word[:-3] + "y"
-        if word.endswith("ies")
-        else re.sub(r"(?:(?<=ss)|(?<=x)|(?<=[cs]h))es$|(?<!s)s$", "", word)
-    )
+def _forms(name: str) -> set[str]:
+    return {folded(name), *singulars(folded(name))}
 
 
 def find_section(corpus: Corpus, name: str) -> str:

@@ -25,6 +25,10 @@ _SYNTAX = "|".join(
 )
 _ATTRIBUTE = re.compile(rf"""(?<![\w-])([\w-]++)=(?:\{{?(?:"([^"]*+)"|'([^']*+)')(?!\s*\+)|{_BRACES})""")
 _IMPORTED_PAGE = re.compile(r"""from\s+['"]([^'"\n]+\.mdx?)['"]""")
+_OWN_COMPONENT = re.compile(
+    r"""(?m)^import\s[^'"]{0,500}+['"](?:\.\.?|@site|@components|[@~])/[^'"\n]++(?<!\.md)(?<!\.mdx)"""
+)
+_QUOTED_NAME = re.compile(r"""[`"']([\w.-]++)(?=[`"'])""")
 _CODE_COMPONENT = re.compile(r"Code|Snippet|Sandbox|Playground")
 _LINK_ATTRIBUTES = ("href", "to")
 _TEXT_ATTRIBUTES = ("title", "label", "description", "summary")
@@ -33,6 +37,11 @@ _TEXT_ATTRIBUTES = ("title", "label", "description", "summary")
 def prepare_mdx(text: str) -> str:
     # Twice, because a tag that is removed can leave the rest of its line indented.
     return rewrite(rewrite(text, _SYNTAX, _plain, fences=_dedented), r"^[ \t]++", blanked)
+
+
+def possible_ids(text: str) -> set[str]:
+    """A component of the site's own may make an id of any name that its page has in quotes or backticks."""
+    return set(_QUOTED_NAME.findall(text)) if _OWN_COMPONENT.search(text) else set()
 
 
 def _plain(match: re.Match[str]) -> str:

@@ -25,7 +25,7 @@ def summary(report: Report) -> str:
     counts = ", ".join(counted(levels[level], level) for level in LEVELS)
     links = f"{counted(report.links_checked, 'link')} checked, {report.links_unchecked:,} unchecked"
     known = f" The baseline holds {report.known:,} more." if report.known else ""
-    return f"{counts} in {counted(report.pages, 'page')}; {links}.{known}"
+    return f"{counts} in {counted(report.pages, 'page')}; {links}.{known} {report.doubt}".rstrip()
 
 
 def rule_counts(report: Report) -> str:
@@ -80,6 +80,7 @@ def as_dictionary(report: Report) -> dict[str, object]:
         "pages": report.pages,
         "links_checked": report.links_checked,
         "links_unchecked": report.links_unchecked,
+        "doubt": report.doubt,
     }
 
 

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import NamedTuple
 
 from graphwiki.corpus.corpus import Corpus
+from graphwiki.dialects.mdx import possible_ids
 from graphwiki.dialects.site import Site
+from graphwiki.links.anchors import fragment_of
 from graphwiki.links.target import Target, Verdict
 from graphwiki.lint.beyond import Beyond
 from graphwiki.lint.conventions import from_another_folder, may_be_conventional, unknown_forms
@@ -69,6 +72,7 @@ class _Checker:
         self._check = LinkCheck()
         self._beyond = Beyond(corpus)
         self._anchors = corpus.anchor_finder()
+        self._possible_ids = cache(lambda path: possible_ids(corpus.page_tables.texts[path].decode()))
 
     def check_pages(self, wirings: Iterable[tuple[str, Wiring]]) -> LinkCheck:
         corpus, check = self._corpus, self._check
@@ -89,12 +93,7 @@ class _Checker:
                 elif has_build and (cause := why_dead(corpus, source, link, target, site)):
                     self._note(check.broken, CheckedLink(source, link, target, cause))
                 elif "#" in link.target and target.path in pages:
-                    exists = self._anchors.exists(source, link, target.path)
-                    if not exists:
-                        self._note(
-                            check.unchecked if exists is None else check.dead_anchors,
-                            CheckedLink(source, link, target),
-                        )
+                    self._check_anchor(source, link, target)
                 if target.rivals or target.is_miscased:
                     check.doubtful.append(CheckedLink(source, link, target))
                 if may_be_conventional(link):
@@ -121,6 +120,12 @@ class _Checker:
             self._note(self._check.broken, each)
         elif verdict is Verdict.UNCHECKED or "#" in each.link.target:  # a file out there is not read
             self._note(self._check.unchecked, each)
+
+    def _check_anchor(self, source: str, link: Link, target: Target) -> None:
+        if not (exists := self._anchors.exists(source, link, target.path)):
+            is_dead = exists is False and fragment_of(link) not in self._possible_ids(target.path)
+            among = self._check.dead_anchors if is_dead else self._check.unchecked
+            self._note(among, CheckedLink(source, link, target))
 
     def _note(self, among: list[CheckedLink], each: CheckedLink) -> None:
         if among is self._check.unchecked or self._is_excused(each):

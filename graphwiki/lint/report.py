@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from graphwiki.corpus.corpus import Corpus
 from graphwiki.dialects.syntax import TEMPLATED
 from graphwiki.errors import BadRequestError
-from graphwiki.graph.mentions import MentionTables
 from graphwiki.lint.rules import RULES
-from graphwiki.lint.scope import Fault, Scope
+from graphwiki.lint.scope import Fault, Mentions, Scope
 from graphwiki.model import is_under
 from graphwiki.parsing.exclusions import setting_patterns
 from graphwiki.process import paused_collector
@@ -21,7 +20,7 @@ _LEVEL_ORDER = {level: number for number, level in enumerate(LEVELS)}
 class Linter:
     """The reports on one snapshot. The last few are kept, as a long one is read in several calls."""
 
-    def __init__(self, corpus: Corpus, mentions: MentionTables | None) -> None:
+    def __init__(self, corpus: Corpus, mentions: Mentions | None) -> None:
         self._corpus = corpus
         self._mentions = mentions
         self._reports: dict[object, Report] = {}
@@ -61,7 +60,7 @@ class Linter:
         findings: list[Finding] = []
         subjects = {}
         hidden = 0
-        for name in self._chosen(asked, notes):
+        for name in (chosen := self._chosen(asked, notes)):
             ignored = setting_patterns((*ignore.get("all", ()), *ignore.get(name, ())), corpus.root)
             levels = {has: self._level(name, bool(asked), has) or "note" for has in (False, True)}
             for fault in RULES[name].check(scope):
@@ -84,6 +83,7 @@ class Linter:
             findings, len(scope.paths), links.checked, len(links.unchecked) + links.external, hidden
         )
         report.subjects = subjects
+        report.doubt = corpus.history_note if "stale-page" in chosen else ""
         if site.is_guess and not corpus.settings.dialect and report.levels["error"]:
             report.guess = f"Links were read as {site.dialect.name}, which is {site.reason}."
         return report

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from graphwiki.corpus.editions import edition_of
@@ -189,7 +190,7 @@ def _dead_end(scope: Scope) -> Iterator[Fault]:
 
 
 def _unlinked_mention(scope: Scope) -> Iterator[Fault]:
-    corpus, tables = scope.corpus, scope.mentions
+    corpus, tables = scope.corpus, scope.mentions.tables
     pages = {
         name: meaning.nodes[0]
         for name, meaning in tables.meanings.items()
@@ -209,10 +210,11 @@ def _unlinked_mention(scope: Scope) -> Iterator[Fault]:
 
 
 def _unused_term(scope: Scope) -> Iterator[Fault]:
-    corpus, mentioners = scope.corpus, scope.mentions.mentioners
+    corpus, mentioners = scope.corpus, scope.mentions.tables.mentioners
     for term in corpus.terms.all:
         users = (path for name in term.names for path in mentioners.get(name_key(name)) or ())
-        if all(path == term.path for path in users):
+        in_any_form = (path for name in term.names for path in scope.mentions.pages_saying(name))
+        if all(path == term.path or is_housekeeping(path) for path in chain(users, in_any_form)):
             yield Fault(
                 term.path,
                 term.line,

@@ -1,6 +1,6 @@
 """What the rules look at."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,11 +20,19 @@ class Fault(NamedTuple):
     """The same for all links to one missing target."""
 
 
+class Mentions(NamedTuple):
+    """What indexing found."""
+
+    tables: MentionTables
+    pages_saying: Callable[[str], Collection[str]]
+    """The pages that have a name anywhere, with any ending."""
+
+
 class Scope:
     """The pages that findings are wanted for. What several rules share is worked out when one first asks."""
 
     def __init__(
-        self, corpus: Corpus, mentions: MentionTables | None, under: str, withheld_sources: Collection[str]
+        self, corpus: Corpus, mentions: Mentions | None, under: str, withheld_sources: Collection[str]
     ) -> None:
         self.corpus = corpus
         self.under = under
@@ -33,7 +41,7 @@ class Scope:
         self._mentions = mentions
 
     @property
-    def mentions(self) -> MentionTables:
+    def mentions(self) -> Mentions:
         """Only for a rule that says that it reads them."""
         assert self._mentions
         return self._mentions

@@ -30,12 +30,12 @@ def _counts(counts: Mapping[str, int], most: int) -> str:
     return shown + (f" and {len(counts) - most:,} more" if len(counts) > most else "")
 
 
-def _size(info: Info) -> str:
+def _size(wiki: Wiki, info: Info) -> str:
     pages, links = counted(info.pages, "page"), counted(info.links, "link")
     size = f"{pages}, {links} between them, {counted(info.terms, 'glossary term')}."
     folders = inline("".join(f" Source files are in {folder}/." for folder in info.source_folders))
     sources = f" {counted(info.sources, 'source')}, {counted(info.stale_pages, 'stale page')}.{folders}"
-    return size + sources * bool(info.sources or info.stale_pages)
+    return f"{size}{sources * bool(info.sources or info.stale_pages)} {wiki.corpus.history_note}".rstrip()
 
 
 def _authored(wiki: Wiki, path: str | None) -> str:
@@ -63,7 +63,7 @@ def overview(wiki: Wiki) -> str:
         f"# {info.name}",
         cut(wiki.settings.instructions, 4_000),
         _authored(wiki, info.index_page),
-        f"{_size(info)} {wiki.unread_note}".strip(),
+        f"{_size(wiki, info)} {wiki.unread_note}".strip(),
         f"## Pages by section\n{_counts(info.sections, 60)}",
         info.tags and f"## Tags\n{_counts(info.tags, 30)}",
         info.properties and f"## Properties, to filter and sort by\n{_counts(info.properties, 30)}",
@@ -124,7 +124,7 @@ def info(wiki: Wiki) -> str:
     depth = f"{counted(len(shape.depths), 'page')} within {clicks} of {facts.index_page}"
     lines = [
         f"{facts.name} ({facts.root})",
-        _size(facts),
+        _size(wiki, facts),
         f"Language: {facts.language} ({'by its settings' if wiki.settings.language else 'by its text'})",
         f"Dialect: {facts.dialect} ({facts.dialect_reason})",
         *(

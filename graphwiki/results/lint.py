@@ -42,6 +42,8 @@ class Report(Rows[Finding]):
         """How many findings a baseline kept out."""
         self.guess = ""
         """The dialect and the grounds for it, if it is a guess."""
+        self.doubt = ""
+        """Says what kept a rule from being checked."""
         self.subjects: dict[Finding, tuple[str, str]] = {}
         """For a finding about a link: the link as written, and what is missing."""
 
@@ -53,7 +55,8 @@ class Report(Rows[Finding]):
             self.links_unchecked,
             self.hidden_notes,
         )
-        copy.known, copy.guess, copy.subjects = self.known, self.guess, dict(self.subjects)
+        copy.known, copy.guess, copy.doubt = self.known, self.guess, self.doubt
+        copy.subjects = dict(self.subjects)
         return copy
 
     @property

@@ -41,6 +41,7 @@ _PRIVATE = 0o777 if os.name == "nt" else 0o700
 _UNUSED_SECONDS = 30 * 86_400
 _LOCK_SECONDS = 120
 _WAITS_TO_REPLACE = (0.01, 0.05, 0.25)
+_LEFT_BY_0_1_0 = ("pages-", "index-", ".graphwiki-")  # they hold text that may since have been deleted
 _CODE = ("", "dialects", "parsing", "links", "corpus", "graph", "search", "store", "tables")
 _LIBRARIES = ("msgspec", "pyromark", "python_frontmatter", "pyyaml", "tantivy", "webencodings")
 _log = logging.getLogger(__name__)
@@ -184,9 +185,7 @@ class Cache:
         # Windows cannot delete an index that a snapshot still maps, so that is left for the next time.
         unused = present - used.keys() - {info and info.folder}
         for name in unused:
-            if name.endswith((packs.SUFFIX, search_index.SUFFIX)) or name.startswith(
-                ("pages-", "index-", ".graphwiki-")
-            ):
+            if name.endswith((packs.SUFFIX, search_index.SUFFIX)) or name.startswith(_LEFT_BY_0_1_0):
                 _delete(folder / name)
         if "manifest" not in present:
             self._delete_unused_wikis(folder.parent)

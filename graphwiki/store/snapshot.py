@@ -85,8 +85,10 @@ class Snapshot:
     @cached_property
     def linter(self) -> "Linter":
         from graphwiki.lint.report import Linter
+        from graphwiki.lint.scope import Mentions
 
-        return Linter(self.corpus, self.contents.indexed.mentions if self.contents.indexed else None)
+        indexed = self.contents.indexed
+        return Linter(self.corpus, Mentions(indexed.mentions, self.engine.pages_saying) if indexed else None)
 
 
 def update(

@@ -20,7 +20,7 @@ _NOTES_PER_RULE = 1_000
 
 
 def payload(wiki: Wiki, around: str | None, *, with_text: bool, is_local: bool) -> dict[str, Any]:
-    """One that is not local is for sharing, and has no path of this machine."""
+    """One that is not local is for sharing, and has no path of this machine and no unpublished text."""
     centre = wiki.page(around).path if around else None
     shape, corpus = wiki.connectivity, wiki.corpus
     # Logs and reports have no centrality, and come last.
@@ -35,26 +35,25 @@ def payload(wiki: Wiki, around: str | None, *, with_text: bool, is_local: bool) 
 
     def described(page: PageInfo) -> dict[str, Any]:
         record, headings = corpus.pages[page.path], renderer.headings(page.path)
+        is_open = is_local or not record.is_unpublished
+        named = zip(headings.names, headings.anchors, strict=True) if is_open else ()
+        sources = corpus.cited_by(page.path) if is_open else ()
         return {
             "path": page.path,
             "title": page.title,
             "label": labels[page.path] + "".join(f" ({mark})" for mark in record.marks),
             "aliases": record.aliases,
             "marks": page.marks,
-            "summary": page.summary,
+            "summary": page.summary if is_open else "",
             "url": page.url if page.url.startswith("http") else "",
             "section": shape.section_of(page.path) or TOP_SECTION,
             "cluster": clusters.get(shape.cluster_of.get(page.path, "")),
             "tags": page.tags,
             "centrality": shape.centrality.get(page.path, 0),
             "isIndex": page.path in corpus.index_pages,
-            "headings": [
-                each for each in zip(headings.names, headings.anchors, strict=True) if each[0] != page.title
-            ],
+            "headings": [each for each in named if each[0] != page.title],
             "edges": edges.get(page.path, ()),
-            "sources": [
-                name for name in corpus.cited_by(page.path) if is_local or not _is_on_disk(corpus, name)
-            ],
+            "sources": [name for name in sources if is_local or not _may_be_a_local_path(corpus, name)],
             "text": renderer.render(page.path) if page.path in readable else None,
         }
 
@@ -75,7 +74,7 @@ def payload(wiki: Wiki, around: str | None, *, with_text: bool, is_local: bool) 
     }
 
 
-def _is_on_disk(corpus: Corpus, source: str) -> bool:
+def _may_be_a_local_path(corpus: Corpus, source: str) -> bool:
     """A source that is not served may be written with its author's own folders."""
     return (
         source not in corpus.directory.listing.other_files
