@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from datetime import date, datetime, timedelta
 from itertools import count
 
@@ -264,3 +265,21 @@ def test_dates_of_change_agree_with_git_through_merges_and_rewrites(tmp_path):
             path: git(top, "log", "-1", "--format=%cs (last commit)", "--", path).decode().strip()
             for path in found
         }
+
+
+@needs_git
+def test_a_running_server_dates_pages_anew_after_a_touch_or_a_commit(make_wiki, serve):
+    root = make_wiki({"a.md": "A", "b.md": "B"})
+    git(root, "init", "-q")
+    session = serve(root)
+
+    def newest_first():
+        return re.findall(
+            r"(\w)\.md; modified: (\d{4})", session.call("list_wiki_sections", sort="-modified")
+        )
+
+    for name, year in (("a", 2011), ("b", 2012), ("a", 2013)):
+        os.utime(root / f"{name}.md", (0, datetime(year, 6, 1).timestamp()))
+        assert (name, str(year)) in newest_first()
+    commit(root, "2015-06-01")
+    assert newest_first() == [("a", "2015"), ("b", "2015")]

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from graphwiki.tables import table as tables
+from graphwiki.tables.groups import count_of, no_groups
 from graphwiki.tables.packs import Shelf
 from graphwiki.tables.table import Table
 
@@ -41,3 +42,9 @@ def test_a_change_rewrites_only_the_pack_that_it_is_in():
     assert len(set(changed.packs) - set(table.packs)) == 1
     assert changed.differences(table) == ([-1], [150])
     assert table.updated({"150": 150, "absent": None}, Shelf(None)) is table
+
+
+@pytest.mark.parametrize("size", [0, 1, 15, 16, 65_535, 65_536])
+def test_a_group_is_counted_without_being_read(size):
+    groups = no_groups().updated({"label": ("member",) * size or None}, Shelf(None))
+    assert count_of(groups, "label") == size

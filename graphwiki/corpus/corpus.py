@@ -23,6 +23,7 @@ from graphwiki.links.urls import Urls
 from graphwiki.model import Link, Page, Problem, is_housekeeping, is_navigation, is_under
 from graphwiki.parsing.scanner import Listing, Scanner
 from graphwiki.results.pages import Info, PageInfo
+from graphwiki.tables.groups import count_of
 from graphwiki.text import counted, inline, listed
 
 LOCKED = "locked, so as last read"
@@ -44,7 +45,7 @@ class Corpus:
         self.navigation = Navigation(survey.navigation, self.sites, self.directory, self.resolver)
         self.urls = Urls(self.sites, self.directory, survey.uri_prefix, self.navigation.leaves_out)
         self.filing = Filing(self.pages)
-        self.properties = PropertyIndex(page_tables)
+        self.properties = PropertyIndex(page_tables, survey.history)
         self.terms = Terms(page_tables, self.resolver)
         self._by_trait: dict[Trait, frozenset[str]] = {}
         self.locked = self.pages_with("locked")
@@ -201,7 +202,7 @@ class Corpus:
 
     @cached_property
     def _pages_by_language(self) -> Counter[str]:
-        return Counter({name: len(self.labelled(f"language:{name}")) for name in NAMES})
+        return Counter({name: count_of(self.page_tables.labels, f"language:{name}") for name in NAMES})
 
     @property
     def languages(self) -> list[str]:
@@ -288,6 +289,6 @@ class Corpus:
             page.tags,
             page.summary,
             self.urls.of(page),
-            self.marks(page.path, freshness),
+            self.marks_of(page, page.path in self.locked, freshness),
             properties or {},
         )

@@ -51,6 +51,7 @@ def _traits(page: Page, sites: Sites) -> dict[Trait, object]:
         "expiring": page.stale_after,
         "changelog": page.is_changelog,
         "empty": page.is_empty,
+        "silencing": page.ignored_lines,
         "log": page.is_log,
         "misread": page.misread,
         "entry": is_entry_page(path) or is_navigation(path) or is_entry_page(sites.in_content(path)),

@@ -1,19 +1,22 @@
 """`PropertyIndex`: every page's values under each key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import tzinfo
+from functools import cache, cached_property, partial
 from typing import Any
 
 from graphwiki.corpus.staleness import Freshness
 from graphwiki.corpus.tables import PageTables
 from graphwiki.corpus.values import Value, value_of
-from graphwiki.dates import Period, readings
+from graphwiki.dates import Period, now, readings
+from graphwiki.history.history import Change, History
 from graphwiki.model import Properties, leaves
 from graphwiki.text import folded
 
 MODIFIED = "modified"
 _NO_VALUE = ("", "~", "null")
+_NO_NAMES = frozenset[str]()
 
 Column = Mapping[str, tuple[Value, ...]]
 """The pages that have a key, with their values."""
@@ -22,8 +25,9 @@ Column = Mapping[str, tuple[Value, ...]]
 class PropertyIndex:
     """Keys are in lower case, and that of a nested value is like `author.name`."""
 
-    def __init__(self, tables: PageTables) -> None:
-        self._tables = tables
+    def __init__(self, tables: PageTables, history: History) -> None:
+        self._tables, self._history = tables, history
+        self._modified: tuple[int, dict[str, tuple[Value, ...]]] = 0, {}
         self._columns: dict[str, Column] = {}
 
     @cached_property
@@ -51,15 +55,31 @@ class PropertyIndex:
             self._columns[key] = {path: tuple(map(parse, texts)) for path, texts in written.items()}
         return self._columns[key]
 
-    def modified(self, path: str, freshness: Freshness) -> tuple[Value, ...]:
-        """The latest date that the page gives itself, else that of its last change. Its text says which."""
-        if stated := self._tables.pages[path].stated_date:
-            key, written = stated
-            return (Value(f"{written} (its {key} property)", frozenset(), None, tuple(readings(written))),)
-        if not (change := freshness.last_change(path)):
-            return ()
-        moment = change.moment
-        return (Value(f"{moment.date()} ({change.basis})", frozenset(), None, (Period.at(moment),)),)
+    def modified(self, paths: Sequence[str], freshness: Freshness) -> Column:
+        """For these pages at least. The dates are kept until a file is touched or git moves on."""
+        version, (known_at, known) = self._history.version(), self._modified
+        if known_at != version:
+            known = {}
+        if missing := [path for path in paths if path not in known]:
+            as_value = cache(partial(_as_value, zone=now().tzinfo))
+            known = known | {
+                page.path: as_value(page.stated_date or freshness.last_change(page.path))
+                for page in self._tables.pages.values_at(missing)
+            }
+            self._modified = version, known
+        return known
+
+
+def _as_value(date: tuple[str, str] | Change | None, zone: tzinfo | None) -> tuple[Value, ...]:
+    """The date that a page gives itself, or that of its last change. Its text says which."""
+    if isinstance(date, Change):
+        moment = date.moment_in(zone)
+        return (Value(f"{moment.date()} ({date.basis})", _NO_NAMES, None, (Period.at(moment),)),)
+    return (
+        (Value(f"{date[1]} (its {date[0]} property)", _NO_NAMES, None, tuple(readings(date[1]))),)
+        if date
+        else ()
+    )
 
 
 def _flattened(properties: Properties, prefix: str) -> Iterator[tuple[str, list[str]]]:

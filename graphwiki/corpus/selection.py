@@ -165,7 +165,7 @@ class Selection:
 
     @cached_property
     def _dates_of_change(self) -> Column:
-        return {path: self._corpus.properties.modified(path, self._freshness) for path in self.paths}
+        return self._corpus.properties.modified(self.paths, self._freshness)
 
     def sort(self, order: str) -> None:
         """By `KEY`, or `-KEY` for the greatest first. Pages without the key go last."""
@@ -200,8 +200,8 @@ class Selection:
     def section(self, start: int, limit: int | None) -> Section:
         corpus = self._corpus
         pages = (
-            corpus.describe(corpus.pages[path], self.properties_of(path), self._freshness)
-            for path in self.paths[start : None if limit is None else start + limit]
+            corpus.describe(page, self.properties_of(page.path), self._freshness)
+            for page in corpus.pages.values_at(self.paths[start : None if limit is None else start + limit])
         )
         return Section(
             pages, len(self.paths), self.folder, corpus.filing.subsections(self.folder), self.notes

@@ -23,6 +23,7 @@ Trait = Literal[
     "log",
     "changelog",
     "empty",
+    "silencing",
 ]
 """Something that few pages have, so that they are listed under the label `is:TRAIT`."""
 

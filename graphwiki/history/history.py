@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +44,10 @@ class Change(NamedTuple):
 
     @property
     def moment(self) -> datetime:
-        return (_EPOCH + timedelta(seconds=self.seconds)).astimezone(datetime.now().astimezone().tzinfo)
+        return self.moment_in(datetime.now().astimezone().tzinfo)
+
+    def moment_in(self, zone: tzinfo | None) -> datetime:
+        return (_EPOCH + timedelta(seconds=self.seconds)).astimezone(zone)
 
 
 class _Repository:
@@ -126,10 +129,22 @@ class History:
         self._cache_folder = cache_folder
         self._repositories: dict[Path, _Repository] = {}
         self._lock = threading.Lock()
+        self._version = 0
+
+    def note_touched_files(self) -> None:
+        with self._lock:
+            self._version += 1
+
+    def version(self) -> int:
+        """Differs whenever the date of any file may."""
+        for folder in list(self._repositories):
+            self.repository(folder)
+        return self._version
 
     def repository(self, folder: Path) -> _Repository:
         with self._lock:
             if folder not in self._repositories or not self._repositories[folder].is_current():
+                self._version += folder in self._repositories
                 self._repositories[folder] = _Repository(folder, self._cache_folder)
             return self._repositories[folder]
 

@@ -89,12 +89,9 @@ class Linter:
         return report
 
     def _is_silenced(self, fault: Fault) -> bool:
-        page = self._corpus.pages.get(fault.path)
-        return page is not None and (
-            0 in page.ignored_lines
-            or fault.line in page.ignored_lines
-            or self._corpus.is_kept_as_is(fault.path)
-        )
+        corpus, path = self._corpus, fault.path
+        lines = corpus.pages[path].ignored_lines if path in corpus.pages_with("silencing") else ()
+        return 0 in lines or fault.line in lines or (corpus.is_kept_as_is(path) and path in corpus.pages)
 
     def _chosen(self, asked: Sequence[str], notes: bool) -> list[str]:
         """The rules to run.

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,7 +51,7 @@ class IndexedPage(Record, frozen=True):
 
 @dataclass(frozen=True)
 class SearchTables(Bundle):
-    indexed: Table[IndexedPage] = Table(IndexedPage, remembers=True)
+    indexed: Table[IndexedPage] = Table(IndexedPage)
     paths: Table[str] = Table(str, remembers=True)
     """By a page's number."""
     vocabulary: Vocabulary = Table(str, remembers=True)
@@ -84,8 +84,8 @@ class SearchIndex:
     def path_of(self, number: int) -> str:
         return self.tables.paths[str(number)]
 
-    def number_of(self, path: str) -> int:
-        return self.tables.indexed[path].number
+    def numbers_of(self, paths: Sequence[str]) -> list[int]:
+        return [each.number for each in self.tables.indexed.values_at(paths)]
 
     def has_phrase(self, terms: tuple[str, ...]) -> bool:
         return bool(self.windows.top(self.windows.words(terms), 1))

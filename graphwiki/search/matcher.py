@@ -41,7 +41,7 @@ class Matcher:
         self._allowed = allowed
         self._labels = labels
         is_narrowed = allowed is not None and len(allowed) < len(index.tables.indexed)
-        self._numbers = list(map(index.number_of, allowed or ())) if is_narrowed else None
+        self._numbers = index.numbers_of(list(allowed or ())) if is_narrowed else None
         self._page_terms = self._terms(index.pages)
         self._window_terms = self._terms(index.windows)
 
@@ -155,13 +155,16 @@ class Matcher:
     def windows_of(self, path: str) -> list[WindowScore]:
         """The best windows of one page."""
         table = self._index.windows
-        own = table.any_of("page", [self._index.number_of(path)])
+        own = table.any_of("page", self._index.numbers_of([path]))
         return [self._located(hit)[:3] for hit in table.top(within(self._window_terms, [own]), 2)]
 
     def words_in(self, windows: Iterable[tuple[str, int]]) -> Callable[[], dict[tuple[str, int], int]]:
         """The search for which of the query's words each window has, its title and headings included."""
-        table, number_of = self._index.windows, self._index.number_of
-        by_id = {number_of(path) * WINDOWS_PER_PAGE + window: (path, window) for path, window in windows}
+        table, places = self._index.windows, list(windows)
+        numbers = self._index.numbers_of([path for path, _ in places])
+        by_id = {
+            number * WINDOWS_PER_PAGE + place[1]: place for number, place in zip(numbers, places, strict=True)
+        }
         if not by_id:
             return dict
         # Each word scores a bit of its own.

@@ -126,6 +126,8 @@ class Store:
         forced = {path for path in touched or () if path in listing.pages}
         forced.update(path for path in (listing.pages if folders else ()) if path.startswith(folders))
         survey, sample = self._survey(root, settings, scanner, listing, sources, texts, stale | forced)
+        if stale or forced:
+            self._history.note_touched_files()
         snapshot = self._pages.advance(survey, sample, stale, forced)
         if not (before and before.answers_like(snapshot)):
             site, count = survey.sites.main, len(snapshot.corpus.pages)

@@ -14,6 +14,12 @@ def no_groups() -> Groups:
     return Table(tuple[str, ...])
 
 
+def count_of(groups: Groups, label: str) -> int:
+    """How many members a label has. MessagePack puts that first, so none of them is decoded."""
+    start = (groups.encoded(label) or b"\x90")[:5]
+    return start[0] & 0x0F if start[0] < 0xDC else int.from_bytes(start[1 : 3 if start[0] == 0xDC else 5])
+
+
 class Regrouping:
     """The changes to one such table, collected member by member."""
 

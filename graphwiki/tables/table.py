@@ -1,7 +1,7 @@
 """`Table`, and making the next one from it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from operator import sub
@@ -18,6 +18,7 @@ _PACK_BYTES = 3_000_000
 _COST_OF_A_KEY = 300
 _TINY_VALUE_BYTES = 100
 _MOST_REMEMBERED = 1_000
+_READS_THAT_COST_AS_ONE = 4
 _decoder = cache(msgpack.Decoder)
 
 
@@ -110,6 +111,11 @@ class Table(Generic[Value]):
         )
         items = self.with_packs(packs).items()
         return (item for item in items if is_under(item[0], folder)) if folder else items
+
+    def values_at(self, keys: Sequence[str]) -> Iterable[Value]:
+        """For keys that it has, in any order. For many, it is quicker to read them all."""
+        is_many = len(keys) * _READS_THAT_COST_AS_ONE > len(self)
+        return map((dict(self.items()) if is_many else self).__getitem__, keys)
 
     def values_for(self, keys: Iterable[str]) -> Iterator[Value | None]:
         """For keys that are in order and include all of the table's own, as quickly as `values`."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphwiki import limits
 from graphwiki.corpus.corpus import Corpus
-from graphwiki.model import without_suffix
+from graphwiki.model import Page, without_suffix
 from graphwiki.results.lint import LEVELS
 from graphwiki.results.pages import PageInfo
 from graphwiki.results.rows import as_data
@@ -33,8 +33,8 @@ def payload(wiki: Wiki, around: str | None, *, with_text: bool, is_local: bool) 
     renderer, labels = Renderer(corpus), _labels(pages)
     readable = _readable(corpus, [*filter(None, [centre]), *places], is_local) if with_text else set()
 
-    def described(page: PageInfo) -> dict[str, Any]:
-        record, headings = corpus.pages[page.path], renderer.headings(page.path)
+    def described(page: PageInfo, record: Page) -> dict[str, Any]:
+        headings = renderer.headings(page.path)
         is_open = is_local or not record.is_unpublished
         named = zip(headings.names, headings.anchors, strict=True) if is_open else ()
         sources = corpus.cited_by(page.path) if is_open else ()
@@ -69,7 +69,7 @@ def payload(wiki: Wiki, around: str | None, *, with_text: bool, is_local: bool) 
             {"name": name, "links": [clusters[other] for other, _ in links.most_common()]}
             for name, links in shape.cluster_links.items()
         ],
-        "pages": list(map(described, pages)),
+        "pages": list(map(described, pages, corpus.pages.values_at(list(places)))),
         **_findings(wiki),
     }
 
@@ -86,7 +86,7 @@ def _may_be_a_local_path(corpus: Corpus, source: str) -> bool:
 def _readable(corpus: Corpus, paths: list[str], is_local: bool) -> set[str]:
     """As many pages as fit, the first ones first. An unpublished page's text is never shared."""
     room, chosen = limits.EXPLORER_CHARS, set()
-    for page in map(corpus.pages.__getitem__, dict.fromkeys(paths)):
+    for page in corpus.pages.values_at(list(dict.fromkeys(paths))):
         if page.chars <= min(room, limits.EXPLORER_CHARS // 10) and (is_local or not page.is_unpublished):
             room -= page.chars
             chosen.add(page.path)
