@@ -280,7 +280,8 @@ class Page(Record, frozen=True):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (self.title, *self.aliases)
+        """An alias that starts with a slash is a former URL, and not something that the page is called."""
+        return (self.title, *[alias for alias in self.aliases if alias[0] != "/"])
 
     @property
     def marks(self) -> tuple[str, ...]:

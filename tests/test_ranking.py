@@ -91,3 +91,10 @@ def test_a_page_with_no_text_yields_to_one_that_explains(open_wiki):
     guide = f"# Mermaid diagrams and formulas\n\nTo add Mermaid diagrams, use a code block. {FILLER}"
     wiki = open_wiki({"a.md": stub, "guide.md": guide} | numbered_pages(5))
     assert paths(wiki.search("how do I add Mermaid diagrams"))[0] == "guide.md"
+
+
+def test_a_former_url_among_the_aliases_is_no_synonym_of_the_title(open_wiki):
+    wiki = open_wiki(
+        {"a.md": "---\ntitle: Cloud\naliases: [/legal/privacy]\n---\nHello.", "b.md": "Legal privacy."}
+    )
+    assert paths(wiki.search("cloud")) == ["a.md"]

@@ -45,7 +45,7 @@ class Evidence:
 
     def _names_of(self, node: str) -> list[str]:
         if page := self._corpus.pages.get(node):
-            return [name.partition(" (")[0] for name in (page.title, *page.aliases[:10])]
+            return [name.partition(" (")[0] for name in page.names[:10]]
         return list(self._corpus.terms.at(node)[0].names)
 
     def links(self, source: str, target: str) -> list[Link]:

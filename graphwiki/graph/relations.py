@@ -103,7 +103,7 @@ def _topic(
     if page and ("/" in name or is_page_name(name)):
         return _Topic(nodes, page.title, {})
     # The name as the wiki spells it tells whether it is an abbreviation.
-    own_names = (*((page.title, *page.aliases) if page else ()), *(terms[0].names if terms else ()))
+    own_names = (*(page.names if page else ()), *(terms[0].names if terms else ()))
     forms = {loose(form) for form in (name, *singulars(name))}
     phrase = next((each for each in own_names if loose(each) in forms), name)
     # The graph has no edges for a name that several pages have, so the text is asked too.

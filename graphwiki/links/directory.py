@@ -66,7 +66,7 @@ def page_labels(page: Page) -> Iterator[str]:
 
 def withheld_labels(page: Page) -> list[str]:
     """A link to a page that is not served is not broken, so the ways to name it are kept."""
-    return [f"withheld:{folded(name)}" for name in (*page.names, *map(route_key, page.routes))]
+    return [f"withheld:{folded(name)}" for name in (page.title, *page.aliases, *map(route_key, page.routes))]
 
 
 class Directory:

@@ -41,7 +41,7 @@ _PARAGRAPH = re.compile(r"(?:\A|\n\n)(?!- |\d+\. |\||\s)((?:[^\n]++|\n(?![\n-]))
 _SPACES_IN_SYNTAX = r"^(?=[^\n\xa0]{0,80}+\xa0)[ \xa0]*+(?:#{1,6}+|[-*+]|\d++\.|\w++:)[ \xa0]++"
 _SPACE_AFTER_A_MARK = re.compile(r"\xa0(?<![^\s#*+.:-]\xa0)")
 _CHANGELOG = re.compile(
-    r"release[ _-]?notes?|change[ _-]?log|what'?s[ _-]new|doc(?:ument)?[ _-]?history|/releases/"
+    r"release[ _-]?notes?|change[ _-]?log|what'?s[ _-]new|doc(?:ument)?[ _-]?history|/releases/.*\d"
     r"|更新日志|发版说明|发布说明|リリースノート"
 )
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")

@@ -132,7 +132,10 @@ def index_entry(
     terms = analyzer.terms
     title = terms(" ".join(page.names)) + name_terms(marked_names(page.title))
     questions: list[str] = []
-    path = terms(without_suffix(page.path).replace("/", " ").replace("-", " "))
+    places = " ".join(
+        [without_suffix(page.path), *(alias for alias in page.aliases if alias not in page.names)]
+    )
+    path = terms(" ".join(dict.fromkeys(places.replace("/", " ").replace("-", " ").split())))
     # Whatever is repeated into each window is cut short, so that a page costs in proportion to its size.
     page_lead = _cut(title * weights.TITLE_REPEATS_IN_PASSAGE + path, _LONGEST_LEAD)
 

@@ -183,7 +183,7 @@ def _names(path: str, record: FileRecord | None, page: Page | None) -> tuple[str
     if record is None or record.kind is FileKind.WITHHELD:
         return ()
     own = (
-        (page.folder, *page.names, *page.routes, *page.ids, "unpublished" * page.is_unpublished)
+        (page.folder, page.title, *page.aliases, *page.routes, *page.ids, "unpublished" * page.is_unpublished)
         if page
         else ()
     )
