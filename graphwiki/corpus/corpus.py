@@ -30,6 +30,15 @@ LOCKED = "locked, so as last read"
 _UNREAD_NAMED = 5
 _SHARE_OF_A_LANGUAGE = 0.04
 _SHARE_OF_THE_MAIN_LANGUAGE = 0.6
+_BUILD_FILES = (
+    "pyproject.toml",
+    "setup.py",
+    "Cargo.toml",
+    "go.mod",
+    "pom.xml",
+    "CMakeLists.txt",
+    "tsconfig.json",
+)
 _TEST_FOLDER = re.compile(r"(?i)(?:^|/)_*(?:tests?|test-?data|e2e|fixtures|snapshots)_*/")
 
 
@@ -135,13 +144,16 @@ class Corpus:
         return not (self.pages[path].is_unbuilt or self.navigation.leaves_out(path))
 
     def is_kept_as_is(self, path: str) -> bool:
-        """Nobody mends a log, or the test data beside a site."""
+        """Nobody mends a log, or the test data of a site or a program."""
         sites = self.sites
-        if sites.served and _TEST_FOLDER.search(path):
-            return sites.of(path) is sites.rest or bool(
-                _TEST_FOLDER.search(sites.path(sites.of(path).top) + "/")
-            )
+        if (sites.served or self._is_a_program) and _TEST_FOLDER.search(path):
+            site = sites.of(path)
+            return site is sites.rest or bool(_TEST_FOLDER.search(sites.path(site.top) + "/"))
         return is_housekeeping(path)
+
+    @cached_property
+    def _is_a_program(self) -> bool:
+        return not self.directory.listing.other_files.isdisjoint(_BUILD_FILES)
 
     def anchor_finder(self) -> AnchorFinder:
         return AnchorFinder(self.wirings, self._having("including"), self.sites, self.resolver)

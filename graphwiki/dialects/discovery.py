@@ -126,7 +126,9 @@ def sites_of(root: Path, discovery: Discovery, sample: Sample | None, named: str
     elif sample and (not found or dialect is OBSIDIAN):
         dialect, reason = _lenient(dialect), f"a guess, as there is no marker file: {reason}"
     else:
-        dialect, reason = GITHUB, "it is beside a site"
+        # Pages in a generator's syntax, such as translations that a script copies in, name their own ids.
+        is_for_a_generator = dialect.name != GITHUB.name
+        dialect, reason = replace(GITHUB, explicit_ids=is_for_a_generator), "it is beside a site"
     top = (discovery.repository or here) if dialect.name == GITHUB.name else here
     base = sample.base if sample and dialect.links_are_urls else ""
     rest = Site(dialect=dialect, top=top, content=here, base=base, reason=reason, is_guess=not found)

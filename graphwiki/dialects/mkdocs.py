@@ -1,4 +1,4 @@
-"""MkDocs."""
+"""MkDocs, and Zensical, which reads the same settings."""
 
 import fnmatch
 import re
@@ -37,6 +37,7 @@ def _merged(parent: object, own: object) -> object:
 
 def _settings(project: Project, file: str, depth: int = 0) -> Config:
     config = project.config(file, _HIDING_KEYS)
+    config = config["project"] or config if file.endswith(".toml") else config
     if (parent := config["INHERIT"].text()) and depth < _MOST_INHERITED:
         return Config(_merged(_settings(project, f"{file}/../{parent}", depth + 1).value or {}, config.value))
     return config
@@ -100,6 +101,7 @@ def _sites(project: Project) -> Iterator[Site]:
         name.removeprefix("markdown.extensions."): own
         for name, own in config["markdown_extensions"].named().items()
     }
+    extensions |= {f"pymdownx.{name}": own for name, own in config["markdown_extensions"]["pymdownx"].items()}
     content, nothing = config["docs_dir"].text("docs"), Config()
     _list(project, config["nav"], content, 1)
     excluded = plugins.get("exclude", nothing)
@@ -119,6 +121,7 @@ def _sites(project: Project) -> Iterator[Site]:
             r"sitemap\.xml|feed_\w+\.\w+|llms.*\.txt|.*\.inv",
             *map(route_pattern, (*moved, *blog)),
             *api,
+            *project.other_versions(content),
         ),
         generated_files=(r"(?:.*/)?(?:reference|api)[^/]*/.*",) * any(map(_MAKES_PAGES.fullmatch, plugins))
         + (".*",) * bool({"monorepo", "multirepo"} & plugins.keys()),
@@ -131,7 +134,7 @@ def _sites(project: Project) -> Iterator[Site]:
 
 MKDOCS = Dialect(
     name="mkdocs",
-    markers=("mkdocs.yml", "mkdocs.yaml"),
+    markers=("mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml"),
     telltale=r"^(?:!!!|\?\?\?) \w",
     sites=_sites,
     route=_directory_route,

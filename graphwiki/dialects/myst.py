@@ -58,7 +58,7 @@ def _without_directives(text: str) -> str:
     """A directive is a fence that mostly holds Markdown."""
     lines: list[str] = []
     opened: list[tuple[str, str]] = []
-    has_options = False
+    has_options, start = False, 0
     for written in text.split("\n"):
         line = written
         fence, name = opened[-1] if opened else ("", "-")
@@ -69,6 +69,7 @@ def _without_directives(text: str) -> str:
         elif match and not is_code:
             name = match["name"] or ("" if match["fence"][0] != ":" else "div")
             opened.append((match["fence"], name))
+            start = len(lines)
             if _HOLDS_CODE.fullmatch(name):
                 line = line[: match.end("fence")].replace(":", "~") + match["argument"].replace("`", "")
                 lines[-1:] = (
@@ -79,9 +80,12 @@ def _without_directives(text: str) -> str:
             elif name:
                 line = _directive_line(name, match["argument"])
         elif has_options and (option := _OPTION.match(line)):
-            lines.append(
-                empty_tag("id", LABEL + option[2]) * (option[1] in ("name", "label")) if not is_code else ""
-            )
+            label = empty_tag("id", LABEL + option[2]) * (option[1] in ("name", "label"))
+            if is_code and label:  # nothing counts inside the fence, so the fence moves down a line
+                lines[start : start + 1] = [label, lines[start]]
+                start += 1
+            else:
+                lines.append(label)
             continue
         elif name == "toctree":
             line = "" if re.match(r"\s*(?:---|\w+:(?: |$))", line) else _toctree_line(line)
@@ -120,7 +124,11 @@ def _sites(project: Project) -> Iterator[Site]:
             "",
             config["html_baseurl"].text(),
             replace(project.dialect, has_maths="dollarmath" in config["myst_enable_extensions"].texts()),
-            generated=("#(?:genindex|modindex|search)", "#.*" if has_others else r"#\w+(?:\.\w+)+"),
+            generated=(
+                "#(?:genindex|modindex|search)",
+                "#.*" if has_others else r"#\w+(?:\.\w+)+",
+                *project.other_versions(""),
+            ),
             generated_files=(r"(?:.*/)?(?:_?(?:auto)?api|generated|_autosummary|auto_)[^/]*/.*",)
             * ("auto" in extensions),
             unpublished=(globs(config["exclude_patterns"].texts()),),

@@ -16,6 +16,8 @@ from graphwiki.files import decoded, read_bytes
 from graphwiki.model import is_under
 
 _SCRIPT_SUFFIXES = ("js", "ts", "mjs", "mts", "cjs", "cts", "jsx", "tsx")
+_VERSION = r"(?:latest|stable|dev|next|main|master|v?\d++(?:\.\w++)*+)"
+_LANGUAGE = r"[a-z]{2}(?:[-_]\w+)?"
 _MOST_FILES = 2_000
 
 
@@ -155,6 +157,13 @@ class Project:
             root_path=url_path(parts.path),
             **fields,
         )
+
+    def other_versions(self, content: str) -> list[str]:
+        """A pattern for the routes, such as /en/stable/, at which hosts keep a site's other builds."""
+        own = "|".join(
+            map(re.escape, filter(re.compile(f"{_VERSION}|{_LANGUAGE}").fullmatch, self.names_in(content)))
+        )
+        return [f"(?!(?:{own})(?:/|$))(?:{_LANGUAGE}/)?{_VERSION}(?:/.*)?"]
 
     def lists(
         self,

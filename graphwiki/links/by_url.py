@@ -77,6 +77,8 @@ class ByUrl:
             yield joined("", path)
         elif (page := self._directory.pages.get(source)) and page.routes:
             yield joined(page.routes[0] if dialect.trailing_slash else folder_of(page.routes[0]), path)
+            if site.is_guess:  # nothing says whether its URLs end in a slash
+                yield joined(folder_of(page.routes[0].rstrip("/")), path)
         if dialect.link_hooks or dialect.links_by_name:
             # Such a tool looks for a page beside the source file, then from the top.
             folder = joined(own_root, folder_of(in_content))
