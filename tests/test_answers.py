@@ -152,3 +152,10 @@ def test_the_wiki_s_own_language_is_the_one_that_is_named(open_wiki):
     assert "into German" in " ".join(wiki.search("how do I store the goods").notes)
     assert paths(found := wiki.search("wie wird die Palette in das Regal gestellt")) == ["a.md"]
     assert "translate" not in " ".join(found.notes)
+
+
+def test_of_a_pages_properties_only_those_that_match_are_quoted(open_wiki):
+    page = "---\nsources: [oven.pdf]\nowner: Mara\nstatus: seed\n---\n# Oven\n\nThe oven is hot."
+    wiki = open_wiki({"a.md": page})
+    assert wiki.search("oven heat")[0].excerpt == "The oven is hot."
+    assert wiki.search("Mara")[0].excerpt == "owner: Mara"

@@ -1,8 +1,8 @@
 """The rules. To add one, write a function from a `Scope` to its faults and list it in `RULES`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from graphwiki.corpus.editions import edition_of
@@ -210,11 +210,18 @@ def _unlinked_mention(scope: Scope) -> Iterator[Fault]:
 
 
 def _unused_term(scope: Scope) -> Iterator[Fault]:
-    corpus, mentioners = scope.corpus, scope.mentions.tables.mentioners
+    corpus, mentions = scope.corpus, scope.mentions
+
+    @cache
+    def is_used(name: str, glossary: str) -> bool:
+        def is_elsewhere(paths: Iterable[str]) -> bool:
+            return any(path != glossary and not is_housekeeping(path) for path in paths)
+
+        as_spelt = mentions.tables.mentioners.get(name_key(name)) or ()
+        return is_elsewhere(as_spelt) or is_elsewhere(mentions.pages_saying(name))
+
     for term in corpus.terms.all:
-        users = (path for name in term.names for path in mentioners.get(name_key(name)) or ())
-        in_any_form = (path for name in term.names for path in scope.mentions.pages_saying(name))
-        if all(path == term.path or is_housekeeping(path) for path in chain(users, in_any_form)):
+        if not any(is_used(name, term.path) for name in term.names):
             yield Fault(
                 term.path,
                 term.line,

@@ -92,11 +92,6 @@ def searchable_properties(properties: Properties) -> dict[str, str]:
     return {key: text for key, text in texts if text}
 
 
-def properties_passage(properties: Properties) -> Passage:
-    text = "\n".join(f"- {key}: {value}" for key, value in searchable_properties(properties).items())
-    return Passage("", 0, "", 1, text, (), (), ())
-
-
 def _code_labels(passage: Passage) -> list[str]:
     languages = list({f"code:{code_language(block.language)}": None for block in passage.code if block.text})
     is_included = any(block.source for block in passage.code)

@@ -7,7 +7,7 @@ from graphwiki.model import Page, Passage
 from graphwiki.results.search import Hit, Matches, place
 from graphwiki.search import weights
 from graphwiki.search.engine import Found
-from graphwiki.search.entries import passage_number, properties_passage
+from graphwiki.search.entries import passage_number, searchable_properties
 from graphwiki.search.excerpts import Quotation, Reading
 from graphwiki.search.ranker import Ranked
 from graphwiki.search.spotter import Spotter
@@ -33,10 +33,22 @@ class Reader:
         if not (is_whole or lead) and len(passages) > _FEW_PASSAGES:
             numbers = {0, 1, *(passage_number(window) for _, window in ranked.windows[:_FEW_PASSAGES])}
             passages = [passages[number] for number in sorted(numbers)]
-        if ranked.is_in_properties:
-            passages = [*passages, properties_passage(corpus.page_tables.properties.get(ranked.path) or {})]
         title = corpus.pages[ranked.path].title
+        if ranked.is_in_properties:
+            passages = [*passages, self._matching_properties(ranked, title)]
         return Reading(passages, title, self.links(ranked.path), self._spotter, lead)
+
+    def _matching_properties(self, ranked: Ranked, title: str) -> Passage:
+        """Where the text matches too, one that only repeats the title is not worth showing."""
+        values = searchable_properties(self._corpus.page_tables.properties.get(ranked.path) or {})
+        in_title, *masks = self._spotter.words_in([title, *values.values()])
+        shown = in_title if ranked.windows else 0
+        lines = [
+            f"- {key}: {text}"
+            for (key, text), words in zip(values.items(), masks, strict=True)
+            if words & ~shown
+        ]
+        return Passage("", 0, "", 1, "\n".join(lines), (), (), ())
 
     def _named_passage(self, ranked: Ranked, passages: list[Passage]) -> Passage | None:
         """A page or a section that the query names is told best by its opening."""
