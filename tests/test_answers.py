@@ -159,3 +159,19 @@ def test_of_a_pages_properties_only_those_that_match_are_quoted(open_wiki):
     wiki = open_wiki({"a.md": page})
     assert wiki.search("oven heat")[0].excerpt == "The oven is hot."
     assert wiki.search("Mara")[0].excerpt == "owner: Mara"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "how long do we proof sourdough",
+        "can you explain how proofing works",
+        "give me an example of proofing",
+        "is it possible to proof sourdough",
+    ],
+)
+def test_words_that_only_frame_a_question_are_not_missed(open_wiki, question):
+    hits = open_wiki({"a.md": "# Sourdough\n\n## Proofing\n\nIt takes 14 hours.", "b.md": "Rye."}).search(
+        question
+    )
+    assert (hits[0].path, hits.is_weak, hits.missing) == ("a.md", False, [])

@@ -25,6 +25,7 @@ _QUESTION = re.compile(rf"{_ASKING}|.*[?？]")
 _END_OF_A_QUESTION = re.compile(r"[?？](?!\S)|？|\n(?=: )")
 _UNMARKED_QUESTION = re.compile(rf"\n\n({_ASKING}[^\n.:]{{5,200}}+)(?=\n\n?.)")
 _LABEL = re.compile(r"^\s*(?:- |\d+\. )?(?:(?:Q|Question|问)\d* ?[.:：])?")
+_SEPARATOR = re.compile("[/-]")
 _NOTHING = Passage("", 0, "", 1, "", (), (), ())
 _LANGUAGE_NAMES = {
     "js": "javascript", "ts": "typescript", "py": "python", "rb": "ruby", "rs": "rust", "yml": "yaml",
@@ -112,6 +113,13 @@ def questions_in(passage: Passage) -> list[str]:
     return [_LABEL.sub("", each) for each in found if len(each) < _LONGEST_QUESTION]
 
 
+def _words_of_places(page: Page) -> str:
+    """Those of its path, then any others of its former URLs."""
+    own = _SEPARATOR.split(without_suffix(page.path))
+    former = (word for alias in page.aliases if alias not in page.names for word in _SEPARATOR.split(alias))
+    return " ".join([*own, *(word for word in dict.fromkeys(former) if word not in own)])
+
+
 def _cut(terms: str, limit: int) -> str:
     return terms if len(terms) <= limit else terms[: terms.rfind(" ", 0, limit) + 1]
 
@@ -127,10 +135,7 @@ def index_entry(
     terms = analyzer.terms
     title = terms(" ".join(page.names)) + name_terms(marked_names(page.title))
     questions: list[str] = []
-    places = " ".join(
-        [without_suffix(page.path), *(alias for alias in page.aliases if alias not in page.names)]
-    )
-    path = terms(" ".join(dict.fromkeys(places.replace("/", " ").replace("-", " ").split())))
+    path = terms(_words_of_places(page))
     # Whatever is repeated into each window is cut short, so that a page costs in proportion to its size.
     page_lead = _cut(title * weights.TITLE_REPEATS_IN_PASSAGE + path, _LONGEST_LEAD)
 

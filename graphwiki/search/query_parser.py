@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from graphwiki.languages import COMPOUNDING
-from graphwiki.search import weights
+from graphwiki.search import asking, weights
 from graphwiki.search.analyzer import Analyzer, Piece, pieces, simplified
 from graphwiki.search.index import SearchIndex
 from graphwiki.search.mending import Mender
@@ -15,11 +15,6 @@ from graphwiki.search.synonyms import Synonyms
 from graphwiki.text import composed
 
 _QUOTED = re.compile(r'(?<!\w)["“„「]([^"“”„「」]{1,300})["”“」]')
-_ASKING_IN_CJK = re.compile(
-    "为什么|為什麼|是什么|什么是|什么|什麼|怎么办|怎么样|怎么|怎麼|怎样|如何|是否|能否|有哪些|哪些|请问|[吗嗎呢](?![^\\W])"
-    "|(?:とは何|とは|は何)?(?:ですか|ますか|でしょうか)|とは(?![^\\W])|どうすれば|どのように|なぜ"
-)
-"""Words that only make it a question. Their pairs of letters would be rare terms."""
 _MOST_QUOTATIONS = 6
 _LONGEST_NAME = 12
 _LONGEST_SYNONYM = 6
@@ -42,7 +37,7 @@ class QueryParser:
         self._builder = QueryBuilder(text, index.pages)
         self._query, self._words = self._builder.query, self._builder.words
         self._mender = Mender(self._builder, analyzer, index)
-        self._typed = pieces(_ASKING_IN_CJK.sub(" ", text)) or pieces(text)
+        self._typed = pieces(asking.IN_CJK.sub(" ", text)) or pieces(text)
         self._quotations = _QUOTED.findall(text)
         self._query.code_names = names = names_in_query(text, self._typed, index.pages.count)
         self._named_words = _words_of(names)
@@ -55,6 +50,9 @@ class QueryParser:
             else {}
         )
         content = [piece for piece in self._typed if not self._is_stop(piece)]
+        self._framing = asking.english_framing(text) - self._exact_words
+        if all(piece.written.lower() in self._framing for piece in content):
+            self._framing = set()
         self._keeps_stop_words = not (content or names)
         self._word_count = len(self._typed if self._keeps_stop_words else content)
         self._is_short = self._word_count <= _WORDS_OF_A_SHORT_QUERY
@@ -106,6 +104,8 @@ class QueryParser:
         stem = self._analyzer.stem
         if self._is_stop(piece) and not self._keeps_stop_words:
             return [_Word(stem(piece.words[0]), is_stop=True)]
+        if piece.written.lower() in self._framing:
+            return [self._read_framing(stem(piece.words[0]))]
         has_part = [self._builder.add_term(stem(part), weights.WORD_PART) for part in piece.parts]
         has_whole = [self._builder.add_term(stem(whole), 1.0) for whole in piece.wholes]
         is_exact = piece.written.isupper() or piece.is_unspaced or any(map(str.isdigit, piece.written))
@@ -125,6 +125,14 @@ class QueryParser:
         if not is_found and not self._synonyms.of(tuple(word.term for word in words)):
             self._mender.report_missing(piece, in_a_short_query=self._is_short)
         return words
+
+    def _read_framing(self, term: str) -> _Word:
+        """It helps a little where a page has it, and is not missed where none does."""
+        if self._builder.add_term(term, weights.FRAMING):
+            self._words.setdefault(
+                term, QueryWord(self._query.rarity[term] * weights.FRAMING_IN_COVERAGE, [term])
+            )
+        return _Word(term, is_stop=False)
 
     def _list_words(self, terms: list[str], piece: Piece, wholes: list[str]) -> None:
         known = self._query.rarity
@@ -170,7 +178,7 @@ class QueryParser:
 
     def _add_names(self, words: list[_Word]) -> None:
         content = [position for position, word in enumerate(words) if not word.is_stop]
-        if _ASKING_IN_CJK.search(self._query.text):
+        if asking.IN_CJK.search(self._query.text):
             self._query.names = [tuple(self._query.whole.split()[: 2 * _LONGEST_NAME])]
         elif content and content[-1] - content[0] < _LONGEST_NAME:
             trimmed = self._query.sequence[content[0] : content[-1] + 1]
