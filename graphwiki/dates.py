@@ -52,7 +52,7 @@ def now() -> datetime:
 
 @lru_cache(maxsize=4_096)
 def readings(written: str) -> Sequence[Period]:
-    """None if it is no date, and two if it is like 03/04/2026. Without a zone, it is in local time."""
+    """Empty if it is no date, and two if it is like 03/04/2026. Without a zone, it is in local time."""
     if len(written) > _LONGEST_DATE:
         return ()
     text = re.sub(_WEEKDAY, "", unicodedata.normalize("NFKC", written).lower().strip())

@@ -75,7 +75,10 @@ def _name_regex(tokens: list[bytes]) -> bytes:
 def _split(tokens: list[bytes], separators: Iterable[bytes]) -> list[list[bytes]]:
     pieces: list[list[bytes]] = [[]]
     for token in tokens:
-        pieces.append([]) if token in separators else pieces[-1].append(token)
+        if token in separators:
+            pieces.append([])
+        else:
+            pieces[-1].append(token)
     return pieces
 
 

@@ -10,7 +10,7 @@ from graphwiki.cli import commands
 from graphwiki.dialects import DIALECTS
 from graphwiki.lint.rules import RULES
 from graphwiki.settings import Settings
-from tests.support import REPOSITORY, SAMPLE, run
+from tests.support import REPOSITORY, SAMPLE, run, write_files
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -25,12 +25,24 @@ def examples(language):
     ]
 
 
-@pytest.mark.parametrize("transcript", examples("console"))
-def test_commands_succeed_and_print_what_is_shown(transcript, tmp_path):
-    for command, shown in re.findall(r"(?m)^\$ graphwiki (.*)\n((?:(?!\$ ).*\n)*)", transcript):
-        result = run(*shlex.split(command), cwd=tmp_path)
-        assert result.returncode == 0, result.stderr
-        assert result.stdout.startswith(shown)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_commands_print_what_is_shown(page, tmp_path):
+    """In order, with the files that the page shows on the way."""
+    steps = r"(?m)`(?P<file>[\w/]+\.md)`:\n\n```markdown\n(?P<text>(?s:.*?))^```|^\$ graphwiki (?P<command>.*)\n(?P<shown>(?:(?!\$ |```).*\n)*)"
+    for step in re.finditer(steps, page.read_text("utf-8")):
+        if step["file"]:
+            write_files(tmp_path, {step["file"]: step["text"]})
+        else:
+            result = run(*shlex.split(step["command"]), cwd=tmp_path)
+            assert result.returncode == (": error: " in step["shown"]), result.stderr
+            assert result.stdout.startswith(step["shown"])
+
+
+def test_the_readmes_first_command_is_followed_by_its_own_output():
+    readme = PAGES[0].read_text("utf-8")
+    command, shown = re.search(r"(?s)bin/graphwiki (.*?)\n```\n\n```text\n(.*?)```", readme).groups()
+    assert run(*shlex.split(command)).stdout == shown
+    assert f"\\graphwiki {command}\n" in readme
 
 
 @pytest.mark.parametrize("code", examples("python"))

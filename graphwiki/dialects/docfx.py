@@ -19,6 +19,7 @@ _SYNTAX = "|".join(
         r"</?xref\b[^<>\n]*+>|\[!(?:div|[Vv]ideo|VIDEO)\b[^\]\n]*+\]",
     ]
 )
+_DEEPEST = 20
 
 
 def _plain(match: re.Match[str]) -> str:
@@ -36,7 +37,8 @@ def _list(project: Project, file: str, items: Config, depth: int) -> None:
     for item in items:
         for key in ("href", "topicHref"):
             project.lists(file, item[key].text(), "file", posixpath.dirname(file), item["name"].text(), depth)
-        _list(project, file, item["items"], depth + 1) if depth < 20 else None
+        if depth < _DEEPEST:
+            _list(project, file, item["items"], depth + 1)
 
 
 def _sites(project: Project) -> Iterator[Site]:

@@ -44,26 +44,30 @@ def _route(path: str, fields: Fields, site: Site) -> str:
     route = folder_route(without_suffix(path), "index", "_index")
     folder, _, name = route.rstrip("/").rpartition("/")
     if not is_section and folder and (pattern := options.get("permalink " + folder.partition("/")[0])):
-        title, date = fields.get("title", ""), fields.get("date") or "0001-01-01"
-        tokens = {
-            "year": date[:4],
-            "month": date[5:7],
-            "day": date[8:10],
-            "section": folder.partition("/")[0],
-            "sections": folder,
-            "title": title,
-        }
-        tokens |= {"filename": name, "contentbasename": name, "slug": fields.get("slug", title)}
-        route = (
-            re.sub(r":(\w+)", lambda token: tokens.get(token[1], fields.get("slug", name)), pattern).strip(
-                "/"
-            )
-            + "/"
-        )
+        route = _permalink(pattern, folder, name, fields)
     elif "slug" in fields and not is_section:
         route = joined(folder_of(route.rstrip("/")), fields["slug"]) + "/"
     route = re.sub(r"[^\w./#+~@-]", "", route.replace(" ", "-")).lower()
     return route.rstrip("/") + ".html" if "uglyURLs" in options and not is_section else route
+
+
+def _permalink(pattern: str, folder: str, name: str, fields: Fields) -> str:
+    title, date = fields.get("title", ""), fields.get("date") or "0001-01-01"
+    tokens = {
+        "year": date[:4],
+        "month": date[5:7],
+        "day": date[8:10],
+        "section": folder.partition("/")[0],
+        "sections": folder,
+        "title": title,
+        "filename": name,
+        "contentbasename": name,
+        "slug": fields.get("slug", title),
+    }
+    return (
+        re.sub(r":(\w+)", lambda token: tokens.get(token[1], fields.get("slug", name)), pattern).strip("/")
+        + "/"
+    )
 
 
 def _prepare(text: str) -> str:

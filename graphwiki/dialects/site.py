@@ -35,14 +35,10 @@ class Languages(Struct, frozen=True):
         return (code, rest) if slash and code in self.codes else (self.default, path)
 
     def joined(self, code: str, path: str) -> str:
+        if not code:
+            return path
         stem, _, suffix = path.rpartition(".")
-        return (
-            path
-            if not code
-            else f"{code}/{path}"
-            if self.written_in == "folder"
-            else f"{stem}.{code}.{suffix}"
-        )
+        return f"{code}/{path}" if self.written_in == "folder" else f"{stem}.{code}.{suffix}"
 
     def prefix(self, code: str) -> str:
         return f"{code}/" if code and (code != self.default or self.prefixes_default) else ""

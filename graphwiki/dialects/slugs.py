@@ -40,16 +40,16 @@ def collapsed_slug(heading: str) -> str:
     return re.sub(r"[\W_]+", "-", heading.lower()).strip("-")
 
 
-def folder_route(stem: str, *index_names: str) -> str:
-    """The route of a page that is served as a folder: `a/b` and `a/b/index` both give `a/b/`."""
-    folder, slash, name = stem.rpartition("/")
-    return folder + slash if name.lower() in index_names else stem + "/"
-
-
 def bare_route(stem: str, *index_names: str) -> str:
-    """The same with no slash at the end, but for an index page."""
+    """`a/b` gives `a/b`, and the index page `a/b/index` gives `a/b/`."""
     folder, slash, name = stem.rpartition("/")
     return folder + slash if name.lower() in index_names else stem
+
+
+def folder_route(stem: str, *index_names: str) -> str:
+    """The route of a page that is served as a folder: both of those give `a/b/`."""
+    route = bare_route(stem, *index_names)
+    return route + "/" if route == stem else route
 
 
 def html_route(path: str, fields: Mapping[str, str], site: object) -> str:

@@ -26,11 +26,7 @@ def references(html: str) -> Iterator[tuple[str, str, int]]:
             if name != "name" or tag[1] in ("a", "A"):
                 line += html.count("\n", position, attribute.start(1))
                 position = attribute.start(1)
-                yield (
-                    name,
-                    unescape(attribute[2] or attribute[3] or attribute[4] or ""),
-                    line,
-                )
+                yield name, unescape(attribute[2] or attribute[3] or attribute[4] or ""), line
 
 
 def text_of(html: str) -> str:

@@ -86,6 +86,7 @@ AFTER_THE_TITLE = 2.0
 CODE = 0.6
 REFERRAL = 0.5
 POINTER = 0.001
+FAINT_PASSAGE = 0.4
 FAINT_STATEMENT = 0.12
 
 # 7. Context
@@ -100,6 +101,6 @@ LATER_PASSAGE = 0.75
 A_HOP_AWAY = 0.35
 
 # With --semantic
-MEANING = 0.4
+MEANING = 0.3
 MEANING_OF_MISSING_WORDS = 2.0
 """Added in proportion to the query's words that no page has."""

@@ -229,4 +229,7 @@ def _replace(new: Path, old: Path) -> None:
 
 def _delete(path: Path) -> None:
     with suppress(OSError):
-        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink()

@@ -17,6 +17,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
@@ -119,12 +120,7 @@ class _Worker:
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={
-                    **os.environ,
-                    "PYTHONPATH": os.pathsep.join(
-                        [*_package_parent(), os.environ.get("PYTHONPATH", "")]
-                    ).rstrip(os.pathsep),
-                },
+                env=_environment(),
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
             _send(self._process.stdin, self._task)
@@ -139,8 +135,10 @@ class _Worker:
                 pass
 
 
-def _package_parent() -> list[str]:
-    return [os.path.dirname(os.path.dirname(os.path.dirname(__file__)))]
+def _environment() -> dict[str, str]:
+    """A worker must import this very package, even if it is not installed."""
+    folders = (str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH"))
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
 
 
 def _send(pipe: IO[bytes] | None, message: bytes) -> None:
