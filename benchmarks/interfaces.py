@@ -76,7 +76,10 @@ def search_over_http(address: str, queries: list[str]) -> list[float]:
             json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}),
             headers,
         )
-        if json.load(connection.getresponse())["result"].get("isError"):
+        result = json.load(connection.getresponse())["result"]
+        if "still being indexed" in result["content"][0]["text"]:
+            search(query)
+        elif result.get("isError"):
             raise RuntimeError(f"The search for {query!r} failed.")
 
     return [seconds(search, query) for query in queries]

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -37,7 +38,21 @@ def search_times(search, queries: list[str]) -> list[float]:
     return [seconds(search, query) for query in queries]
 
 
-def measure_qmd(folder: Path, queries: list[str]) -> dict:
+def in_turns(searches: list, queries: list[str]) -> list[list[float]]:
+    """Ten queries at a time for each, so that a slow spell of the machine slows them all alike."""
+    times = [[] for _ in searches]
+    for start in range(0, len(queries), 10):
+        for own, search in zip(times, searches, strict=True):
+            own += search_times(search, queries[start : start + 10])
+    return times
+
+
+@contextmanager
+def running_qmd(folder: Path):
+    """Gives its times to start, its client and its search. Nothing, if it is not installed."""
+    if not shutil.which("qmd"):
+        yield {}
+        return
     with tempfile.TemporaryDirectory() as home:
         env = {**os.environ, "XDG_CACHE_HOME": home, "XDG_CONFIG_HOME": home}
         indexing = seconds(run_quietly, ["qmd", "collection", "add", folder, "--name", "w"], env=env)
@@ -47,10 +62,8 @@ def measure_qmd(folder: Path, queries: list[str]) -> dict:
                 searches = [{"type": "lex", "query": " ".join(keywords(query))}]
                 return client.call("query", searches=searches, rerank=False, limit=5)
 
-            search(queries[0])
-            warm = client.age()
-            times = search_times(search, queries)
-            return {"cold": indexing + warm, "warm": warm, "times": times, "memory": client.megabytes()}
+            search("first")
+            yield {"cold": indexing + client.age(), "warm": client.age(), "client": client, "search": search}
 
 
 def other_calls(wiki: Wiki, queries: list[str]) -> dict[str, list[dict]]:
@@ -136,9 +149,8 @@ def grepping(client: Client, folder: Path, queries: list[str]) -> None:
         compare(f"grep_wiki, {name}", ours, "ripgrep", theirs)
 
 
-def serving(folder: Path, queries: list[str]) -> None:
+def serving(folder: Path, queries: list[str], qmd: dict) -> None:
     serve = [*GRAPHWIKI, "serve", folder]
-    qmd = measure_qmd(folder, queries) if shutil.which("qmd") else {}
     with Client(serve) as client:
         client.call("search_wiki", query=queries[0])
         compare("First index, launch to first result", client.age(), "qmd", qmd.get("cold"))
@@ -158,13 +170,11 @@ def serving(folder: Path, queries: list[str]) -> None:
     calls, paths = other_calls(wiki, queries), [page.path for page in wiki.pages()]
     with Client(serve) as client:
         client.call("search_wiki", query="first")
-        times = search_times(lambda query: client.call("search_wiki", query=query), queries)
+        searches = [lambda query: client.call("search_wiki", query=query), *([qmd["search"]] if qmd else [])]
+        times, *theirs = in_turns(searches, queries)
         for name, share in (("p50", 0.5), ("p95", 0.95)):
             compare(
-                f"search_wiki, {name}",
-                percentile(times, share),
-                "qmd",
-                qmd and percentile(qmd["times"], share),
+                f"search_wiki, {name}", percentile(times, share), "qmd", qmd and percentile(theirs[0], share)
             )
         memory = client.megabytes()
         for name, arguments in calls.items():
@@ -183,7 +193,8 @@ def serving(folder: Path, queries: list[str]) -> None:
         row(
             "Memory after the searches",
             f"{memory:.0f} MB",
-            *([f"qmd {qmd['memory']:.0f} MB", f"{memory / qmd['memory']:.2f}"] if qmd else ["", ""]),
+            f"qmd {qmd['client'].megabytes():.0f} MB" if qmd else "",
+            "",
         )
         row("The same, in the server that made the index", f"{memory_after_indexing:.0f} MB", "", "")
         row("Memory after every tool and the edits", f"{client.megabytes():.0f} MB", "", "")
@@ -273,7 +284,8 @@ def main() -> None:
             header(str(original), "graphwiki", "Against", "Ratio")
             linting(folder)
             with empty_cache():
-                serving(folder, queries)
+                with running_qmd(folder) as qmd:
+                    serving(folder, queries, qmd)
                 time.sleep(2)
                 commands(folder, queries[0])
     if arguments.generated:

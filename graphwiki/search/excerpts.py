@@ -104,9 +104,7 @@ class Reading:
 
     def quote(self, chars: int, ranks: Sequence[int], cost_of_a_passage: int = 0) -> list[Quotation]:
         """The best statements of the passages with these ranks, in about so many characters."""
-        ranks = [rank for rank in ranks if rank < len(self.ranked)]
-        least = weights.FAINT_PASSAGE * self.ranked[ranks[0]][0] if ranks and not self._lead else 0.0
-        split = {rank: Statements(self.ranked[rank][1]) for rank in ranks if self.ranked[rank][0] >= least}
+        split = {rank: Statements(self.ranked[rank][1]) for rank in ranks if rank < len(self.ranked)}
         candidates = sorted(
             [each for rank, statements in split.items() for each in self._candidates(rank, statements)]
         )
