@@ -43,7 +43,7 @@ def in_turns(searches: list, queries: list[str]) -> list[list[float]]:
     times = [[] for _ in searches]
     for start in range(0, len(queries), 10):
         for own, search in zip(times, searches, strict=True):
-            own += search_times(search, queries[start : start + 10])
+            own.extend(search_times(search, queries[start : start + 10]))
     return times
 
 
