@@ -32,16 +32,17 @@ function activate(place) {
   options[activeMatch]?.scrollIntoView({ block: "nearest" });
 }
 
-function setFound(text) {
-  findBox.value = text;
-  history.replaceState(history.state, "", addressWith({ find: text }));
-  showFound(text);
-}
-
-findBox.oninput = () => {
+function followFindBox() {
   history.replaceState(history.state, "", addressWith({ find: findBox.value }));
   showFound(findBox.value);
-};
+}
+
+function clearFindBox() {
+  findBox.value = "";
+  followFindBox();
+}
+
+findBox.oninput = followFindBox;
 findBox.onkeydown = (event) => {
   // An input method uses these keys to choose its letters. Safari ends the composition first, and says 229.
   if (event.isComposing || event.keyCode === 229) return event.stopPropagation();
@@ -49,7 +50,7 @@ findBox.onkeydown = (event) => {
     ArrowDown: () => activate(activeMatch + 1),
     ArrowUp: () => activate(activeMatch - 1),
     Enter: () => byId(`found-${activeMatch}`)?.firstChild.click(),
-    Escape: findBox.value && (() => setFound("")),
+    Escape: findBox.value && clearFindBox,
   };
   if (!actions[event.key]) return;
   event.preventDefault();
