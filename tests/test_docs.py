@@ -35,7 +35,7 @@ def test_commands_print_what_is_shown(page, tmp_path):
         else:
             result = run(*shlex.split(step["command"]), cwd=tmp_path)
             assert result.returncode == (": error: " in step["shown"]), result.stderr
-            assert result.stdout.startswith(step["shown"])
+            assert result.stdout.startswith(step["shown"].removesuffix("\n"))
 
 
 def test_the_readmes_first_command_is_followed_by_its_own_output():
