@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
-from graphwiki.languages import STEMMED, common_words
+from graphwiki.languages import COMPOUNDING, STEMMED, common_words
 from graphwiki.stopwords import ENGLISH
 from graphwiki.text import UNSPACED, composed
 
@@ -194,7 +194,7 @@ class Analyzer:
     def __init__(self, language: str) -> None:
         own = language if language in STEMMED.values() and language not in _BY_SCRIPT.values() else "english"
         languages = [own, *_BY_SCRIPT.values()] if language != "none" else [""] * (len(_BY_SCRIPT) + 1)
-        self.language = language
+        self.joins_words = language in COMPOUNDING
         self._stemmers = [_word_filter(Filter.stemmer(each)) if each else None for each in languages]
         self._stop_filters = [
             _word_filter(Filter.stopword(each)) for each in languages if each in _WITH_STOP_WORDS

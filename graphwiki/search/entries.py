@@ -59,8 +59,12 @@ def code_language(written: str) -> str:
 def windows(passages: list[Passage]) -> Iterator[tuple[int, Window]]:
     """With their numbers. There is at least one, so that an empty page is found by its title."""
     for number, passage in enumerate(passages or [_NOTHING]):
-        for own, piece in enumerate(_pieces(passage.text), number * _WINDOWS_PER_PASSAGE):
+        for own, piece in _numbered_pieces(number, passage):
             yield own, Window(passage, piece)
+
+
+def _numbered_pieces(number: int, passage: Passage) -> Iterator[tuple[int, str]]:
+    return enumerate(_pieces(passage.text), number * _WINDOWS_PER_PASSAGE)
 
 
 def passage_number(window: int) -> int:
@@ -142,9 +146,8 @@ def index_entry(
     whole = [title * weights.TITLE_REPEATS_IN_PAGE, path, terms(" ".join([*page.tags, *related, link_text]))]
     heading_terms = {page.title: "", "": ""}
     entries: list[tuple[int, str, str, list[str]]] = []
-    for number, (passage, outer) in enumerate(
-        zip(passages or [_NOTHING], above_each(passages or [_NOTHING]), strict=True)
-    ):
+    passages = passages or [_NOTHING]
+    for number, (passage, outer) in enumerate(zip(passages, above_each(passages), strict=True)):
         if passage.heading not in heading_terms:
             heading_terms[passage.heading] = terms(passage.heading)
         whole.append(heading := heading_terms[passage.heading])
@@ -153,7 +156,7 @@ def index_entry(
             lead = page_lead + _cut("".join(map(heading_terms.__getitem__, outer)), _LONGEST_LEAD) + lead
         labels = _code_labels(passage) if passage.code else []
         names = name_terms([*passage.code_words.split(), *marked_names(passage.heading)])
-        for window, piece in enumerate(_pieces(passage.text), number * _WINDOWS_PER_PASSAGE):
+        for window, piece in _numbered_pieces(number, passage):
             entries.append((window, lead, terms(piece) + names, labels))
             names = ""
         questions += questions_in(passage)

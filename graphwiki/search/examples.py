@@ -9,7 +9,7 @@ from graphwiki.results.search import Example, Matches
 from graphwiki.search.engine import Engine, Found
 from graphwiki.search.entries import code_language, window_at
 from graphwiki.search.hits import Reader
-from graphwiki.search.spotter import Scale, Spotter
+from graphwiki.search.spotter import Spotter
 from graphwiki.text import sentence_at
 
 _WINDOWS_PER_PAGE = 4
@@ -54,7 +54,7 @@ def examples(engine: Engine, found: Found, language: str | None, limit: int) -> 
 
 def _scored_blocks(reader: Reader, found: Found) -> Iterator[_Block]:
     spotter = Spotter(found.query)
-    scale = Scale([weight / sum(spotter.weights) for weight in spotter.weights])
+    scale = spotter.shares()
     for ranked in found.ranked:
         passages, lines_seen = reader.passages(ranked.path), set()
         for score, number in ranked.windows[:_WINDOWS_PER_PAGE]:

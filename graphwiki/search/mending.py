@@ -2,7 +2,6 @@
 
 import math
 
-from graphwiki.languages import COMPOUNDING
 from graphwiki.search import weights
 from graphwiki.search.analyzer import Analyzer, Piece
 from graphwiki.search.index import SearchIndex
@@ -20,7 +19,7 @@ class Mender:
     def __init__(self, builder: QueryBuilder, analyzer: Analyzer, index: SearchIndex) -> None:
         self._builder, self._query = builder, builder.query
         self._stem, self._index = analyzer.stem, index
-        self._joins_words = analyzer.language in COMPOUNDING
+        self._joins_words = analyzer.joins_words
         self._speller = Speller(analyzer, index)
         self._repairs = 0
 

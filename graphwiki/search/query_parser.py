@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from graphwiki.languages import COMPOUNDING
 from graphwiki.search import asking, weights
 from graphwiki.search.analyzer import Analyzer, Piece, pieces, simplified
 from graphwiki.search.index import SearchIndex
@@ -164,7 +163,7 @@ class QueryParser:
                 term = self._mender.stand_in_for(word, is_alone=self._word_count == 1) or term
         elif may_mend and self._is_short and len(piece.words) == 1:
             self._mender.widen(term, word)
-        elif may_mend and self._analyzer.language in COMPOUNDING:
+        elif may_mend and self._analyzer.joins_words:
             self._mender.add_compounds(term, word)
         return _Word(term, is_stop=False)
 

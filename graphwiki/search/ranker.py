@@ -125,8 +125,9 @@ class Ranker:
         self._found = {path: Ranked(path) for path in dict.fromkeys(paths)}
         for score, path, window in windows:
             self._found[path].windows.append((score, window))
-        for path, (name_match, pages[path]) in named.items():
+        for path, (name_match, score) in named.items():
             self._found[path].name_match = name_match
+            pages[path] = score
         best_page, best_window = max(pages.values(), default=0.0) or 1.0, (windows and windows[0][0]) or 1.0
         for path, ranked in self._found.items():
             window_score = ranked.windows[0][0] if ranked.windows else window_floor

@@ -13,7 +13,7 @@ from graphwiki.search.entries import PROPERTIES_WINDOW, passage_number, window_a
 from graphwiki.search.matcher import WindowScore
 from graphwiki.search.names import has_name
 from graphwiki.search.query import ParsedQuery
-from graphwiki.search.spotter import Scale, Spotter
+from graphwiki.search.spotter import Spotter
 
 _QUALIFIER = re.compile(r" ?[(（][^()]*[)）]$")
 _SENTENCE_ENDS = (". ", ".\n", "\n\n", "\n- ", "\n| ", "。")
@@ -66,8 +66,7 @@ class CloseReading:
     ) -> None:
         self._query, self._analyzer, self._corpus, self._texts = query, analyzer, corpus, texts
         self._spotter = Spotter(query)
-        total = sum(self._spotter.weights) or 1.0
-        self._share = Scale([weight / total for weight in self._spotter.weights])
+        self._share = self._spotter.shares()
         self._stems, self._typed = set(query.sequence), f" {simplified(query.text)} "
         self._sentences: dict[str, set[int]] = {}
         """For each page that was read, the query's words in each of its sentences, with its heading's."""

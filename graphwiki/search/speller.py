@@ -1,10 +1,10 @@
 """The wiki's own words that a typed word may stand for."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from jellyfish import levenshtein_distance
 
-from graphwiki.languages import COMPOUNDING
 from graphwiki.search.analyzer import Analyzer
 from graphwiki.search.index import SearchIndex
 from graphwiki.search.vocabulary import LONGEST_WORD, SHORTEST_WORD, words_holding, words_near, words_starting
@@ -20,7 +20,6 @@ class Speller:
     def __init__(self, analyzer: Analyzer, index: SearchIndex) -> None:
         self._analyzer = analyzer
         self._index = index
-        self._joins_words = analyzer.language in COMPOUNDING
 
     def page_count(self, word: str) -> int:
         return self._index.pages.count(self._analyzer.stem(word))
@@ -34,8 +33,11 @@ class Speller:
         )
         by_stem = {self._analyzer.stem(each): each for each in sorted(longer, key=len, reverse=True)}
         by_stem.pop(self._analyzer.stem(word), None)
-        counts = {each: count for each in by_stem.values() if (count := self.page_count(each))}
-        return sorted(counts, key=lambda each: (-counts[each], each))[:_COMPLETIONS]
+        return self._commonest_first(by_stem.values())[:_COMPLETIONS]
+
+    def _commonest_first(self, words: Iterable[str]) -> list[str]:
+        counts = {each: count for each in words if (count := self.page_count(each))}
+        return sorted(counts, key=lambda each: (-counts[each], each))
 
     def compounds(self, word: str) -> list[str]:
         """The commonest words that this is a part of.
@@ -53,13 +55,12 @@ class Speller:
             start = whole.find(root)
             before, after = whole[:start], whole[start + len(word) :]
             is_last = self._analyzer.stem(whole[start:]) == stem
-            if (is_last and len(before) >= _SHORTEST_REST and self._joins_words) or (
+            if (is_last and len(before) >= _SHORTEST_REST and self._analyzer.joins_words) or (
                 (not before or self._is_a_part(before))
                 and (before if is_last else whole.startswith(word, start) and self._is_a_part(after))
             ):
                 found[self._analyzer.stem(whole)] = whole
-        counts = {each: count for each in found.values() if (count := self.page_count(each))}
-        return sorted(counts, key=lambda each: (-counts[each], each))[:_COMPOUNDS]
+        return self._commonest_first(found.values())[:_COMPOUNDS]
 
     def parts(self, word: str) -> list[str]:
         """Two words of the wiki that this one is made of, the most even pair."""
@@ -81,7 +82,7 @@ class Speller:
         """Such languages may put an s at the joint."""
         return (
             [letters, letters.removesuffix("s"), letters.removeprefix("s")]
-            if self._joins_words
+            if self._analyzer.joins_words
             else [letters]
         )
 

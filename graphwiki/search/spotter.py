@@ -19,6 +19,11 @@ class Spotter:
             for root in set(map(_root, word.terms))
         ]
 
+    def shares(self) -> "Scale":
+        """The scale on which the whole query weighs 1."""
+        total = sum(self.weights) or 1.0
+        return Scale([weight / total for weight in self.weights])
+
     def words_in(self, texts: Sequence[str]) -> list[int]:
         """For each of many texts, which is far quicker than for one at a time."""
         return self.words_in_parts(" \0 ".join(texts)) if texts else []

@@ -23,7 +23,7 @@ def gains(
     """For each neighbour, the share of its gap to a seed that it closes, and that seed."""
     best, found = max(seeds.values(), default=1.0), dict[str, tuple[float, str]]()
     for seed, relevance in seeds.items():
-        passed = weights.SPREAD * (relevance / best) ** weights.SEED_SHARPNESS
+        passed = weights.SPREAD * (relevance / best)
         for other, share in _shares(graph, around, seed):
             found[other] = max(found.get(other, (0.0, "")), (min(passed * share, weights.MOST_SPREAD), seed))
     return found

@@ -43,7 +43,6 @@ EMPTY_PAGE = 0.5
 DEPRECATED = 0.6
 SEEDS = 3
 """The best hits, which pass score on to their neighbours."""
-SEED_SHARPNESS = 1
 SPREAD = 2.2
 MOST_SPREAD = 0.95
 BACKWARD_SPREAD = 0.3
