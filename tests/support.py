@@ -45,6 +45,12 @@ def run(*arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
 
 
+def as_with_git(output):
+    """Lint in a clone rightly adds this sentence where git is not on PATH."""
+    doubt = " Whether sources changed is not known: git is missing or refused the repository."
+    return output if shutil.which("git") else output.replace(doubt, "")
+
+
 def git(folder, *arguments, date=None):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
     dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date} if date else {}

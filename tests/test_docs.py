@@ -10,7 +10,7 @@ from graphwiki.cli import commands
 from graphwiki.dialects import DIALECTS
 from graphwiki.lint.rules import RULES
 from graphwiki.settings import Settings
-from tests.support import REPOSITORY, SAMPLE, run, write_files
+from tests.support import REPOSITORY, SAMPLE, as_with_git, run, write_files
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -35,7 +35,7 @@ def test_commands_print_what_is_shown(page, tmp_path):
         else:
             result = run(*shlex.split(step["command"]), cwd=tmp_path)
             assert result.returncode == (": error: " in step["shown"]), result.stderr
-            assert result.stdout.startswith(step["shown"].removesuffix("\n"))
+            assert as_with_git(result.stdout).startswith(step["shown"])
 
 
 def test_the_readmes_first_command_is_followed_by_its_own_output():

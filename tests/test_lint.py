@@ -8,7 +8,7 @@ import yaml
 from inline_snapshot import snapshot
 
 from graphwiki import BadRequestError, Wiki
-from tests.support import REPOSITORY, SAMPLE, paths, run
+from tests.support import REPOSITORY, SAMPLE, as_with_git, paths, run
 
 FAULTY = {
     "index.md": "# Home\n\n- [Soup](soup.md)\n- [Bread](bread.md)\n- [Terms](glossary.md)\n",
@@ -128,9 +128,8 @@ def test_a_markdown_report_in_the_wiki_changes_no_finding(make_wiki):
 
 def test_the_samples_report_is_current_and_clean(sample):
     assert not sample.lint()
-    # In a clone with no git on PATH, the last line goes on to say so.
-    saved = (SAMPLE / "_lint_report.md").read_text("utf-8").removesuffix("\n")
-    assert run("lint", "--sample", "--format", "markdown").stdout.startswith(saved)
+    report = run("lint", "--sample", "--format", "markdown").stdout
+    assert (SAMPLE / "_lint_report.md").read_text("utf-8") == as_with_git(report)
 
 
 def test_the_pre_commit_hook_runs_this_command(make_wiki, tmp_path):
