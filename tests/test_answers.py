@@ -154,6 +154,25 @@ def test_the_wiki_s_own_language_is_the_one_that_is_named(open_wiki):
     assert "translate" not in " ".join(found.notes)
 
 
+def test_english_words_in_code_do_not_hide_that_the_wiki_is_in_another_language(open_wiki):
+    prose = "Die Ware wird mit dem Stapler in das Regal gestellt, und der Auftrag ist dann erledigt."
+    wiki = open_wiki(
+        {
+            "sync.md": f"# Sync\n\n{prose}\n\n```\nsync --vault main --offline\n```\n",
+            "mobil.md": f"# Mobil\n\n{prose}\n\n```\nlist devices --all\n```\n",
+            "fehler.md": f"# Fehler\n\n{prose}\n\n```\nthe disk of this host is full\n```\n",
+        }
+    )
+    found = wiki.search("how do I sync the vault to all offline devices")
+    assert not found.is_weak
+    assert "into German" in " ".join(found.notes)
+    assert wiki.search("the disk of this host is full").notes == []
+
+
+def test_a_foreign_name_does_not_change_the_language_of_a_question(sample):
+    assert "translate" not in " ".join(sample.search("Who supplies Le Comptoir De La Plaine?").notes)
+
+
 def test_of_a_pages_properties_only_those_that_match_are_quoted(open_wiki):
     page = "---\nsources: [oven.pdf]\nowner: Mara\nstatus: seed\n---\n# Oven\n\nThe oven is hot."
     wiki = open_wiki({"a.md": page})

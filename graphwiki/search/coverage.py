@@ -1,11 +1,15 @@
 """How much of a query a passage has, and what to say when none has enough."""
 
+import re
 from collections.abc import Sequence
 
 from graphwiki.languages import language_of
 from graphwiki.search import weights
 from graphwiki.search.query import ParsedQuery
 from graphwiki.search.spotter import Spotter
+
+_PART_OF_A_NAME = re.compile(r" [A-Z][a-z]+")
+"""The "Le" and "De" of a name do not make a question French."""
 
 
 def coverage(query: ParsedQuery, words: int) -> float:
@@ -36,7 +40,7 @@ def weak_note(best: float, is_filtered: bool) -> str:
 
 def translation_note(text: str, languages: Sequence[str]) -> str:
     """For a query that is not in any of the wiki's languages."""
-    own = language_of(text)
+    own = language_of(_PART_OF_A_NAME.sub(" ", text))
     # Kanji alone cannot be told from Chinese.
     if not (own and languages) or own in languages or (own == "chinese" and "japanese" in languages):
         return ""

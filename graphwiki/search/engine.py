@@ -13,6 +13,7 @@ from graphwiki.graph.graph import Graph
 from graphwiki.graph.names import NameFinder, is_distinctive, name_key, position_of
 from graphwiki.model import Term
 from graphwiki.results.search import Definition, Matches
+from graphwiki.search import weights
 from graphwiki.search.analyzer import Analyzer
 from graphwiki.search.coverage import is_weak, translation_note, weak_note
 from graphwiki.search.entries import WINDOWS_PER_PAGE
@@ -96,9 +97,11 @@ class Engine:
         first = ranked[:_HITS_THAT_SHOW_COVERAGE]
         best = max((each.coverage for each in first), default=0.0)
         weak = is_weak(query, best, [" ".join(self.corpus.pages[each.path].names) for each in first])
+        # A pasted error message is in another language too, but a page has nearly all of it.
+        is_covered = best >= weights.NEVER_WEAK and not query.missing
         notes = [
             self._missing_note(query),
-            translation_note(text, self.corpus.languages) if weak or query.missing else "",
+            "" if is_covered else translation_note(text, self.corpus.languages),
             *query.notes,
             *notes,
             self.corpus.unread_note,
