@@ -237,6 +237,29 @@ def test_the_server_goes_with_its_client_even_in_mid_index(large):
     eventually(lambda: not any(map(is_alive, workers)))
 
 
+EXITING_IN_MID_START = """
+import sys, threading, time
+from graphwiki.children import exit_at_once, start_child
+
+def slow_start(event, _):
+    if event == "subprocess.Popen":
+        has_begun.set()
+        time.sleep(0.5)
+
+has_begun = threading.Event()
+sys.addaudithook(slow_start)
+options = {"command": [sys.executable, "-c", "print('ran')"], "stdout": sys.stdout}
+threading.Thread(target=start_child, kwargs=options).start()
+has_begun.wait()
+exit_at_once()
+"""
+
+
+def test_an_exit_waits_for_a_child_that_is_being_started():
+    done = subprocess.run([sys.executable, "-c", EXITING_IN_MID_START], capture_output=True, check=True)
+    assert done.stdout.strip() == b"ran"
+
+
 def test_a_script_needs_no_main_guard(large, tmp_path):
     script = (
         write_files(

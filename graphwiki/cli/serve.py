@@ -1,6 +1,5 @@
 """The command that starts the server."""
 
-import atexit
 import gc
 import os
 import re
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 import click
 
+from graphwiki.children import exit_at_once
 from graphwiki.cli.options import (
     chosen_folder,
     dialect_option,
@@ -137,7 +137,7 @@ def serve(
     # Left to themselves, these would wait for a line of input, or end the process without tidying up.
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), lambda number, frame: _exit_at_once())
+            signal.signal(getattr(signal, name), lambda number, frame: exit_at_once())
     keep_one_heap()
     with paused_collector():
         import anyio
@@ -161,10 +161,4 @@ def serve(
             run(served, listener)
         else:
             anyio.run(app.run_stdio)
-    _exit_at_once()
-
-
-def _exit_at_once() -> None:
-    """An ordinary exit would wait for indexing that nobody needs any more."""
-    atexit._run_exitfuncs()  # temporary folders are removed by their finalizers
-    os._exit(0)
+    exit_at_once()

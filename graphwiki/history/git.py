@@ -11,6 +11,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from graphwiki.children import start_child
 from graphwiki.model import Record
 from graphwiki.text import composed
 
@@ -57,21 +58,23 @@ def _run(folder: Path, *arguments: str) -> str:
         raise GitError("git is not installed")
     environment = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
     try:
-        done = subprocess.run(
+        with start_child(
             [program, "--no-pager", "-c", "core.fsmonitor=", "-c", "log.follow=false", *arguments],
             cwd=folder,
             env=environment | _NO_NETWORK,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-    except subprocess.CalledProcessError as error:
-        raise GitError(error.stderr.decode(errors="replace").partition("\n")[0]) from error
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        ) as git:
+            try:
+                output, complaint = git.communicate(timeout=_SECONDS)
+            finally:
+                git.kill()
     except (OSError, subprocess.TimeoutExpired) as error:
         raise GitError(str(error)) from error
-    return composed(done.stdout.decode(errors="replace"))
+    if git.returncode:
+        raise GitError(complaint.decode(errors="replace").partition("\n")[0])
+    return composed(output.decode(errors="replace"))
 
 
 def head_of(folder: Path) -> tuple[Path, str, bool]:

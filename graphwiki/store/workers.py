@@ -21,6 +21,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
+from graphwiki.children import start_child
 from graphwiki.process import usable_cores
 
 Job = TypeVar("Job")
@@ -116,12 +117,11 @@ class _Worker:
     def run(self, batch: object) -> Any:
         if self._process is None:
             # -P keeps the working directory, which may be the wiki, off the import path.
-            self._process = subprocess.Popen(
+            self._process = start_child(
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=_environment(),
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
             _send(self._process.stdin, self._task)
         _send(self._process.stdin, pickle.dumps(batch))
