@@ -13,7 +13,8 @@ STEMMED = {
 COMPOUNDING = ("danish", "dutch", "finnish", "german", "hungarian", "norwegian", "swedish")
 
 _COMMON_WORDS = {
-    "english": "the of and to is in that for it with are this you be on as or can how what which when a i",
+    "english": "the of and to is in that for it with are this you be on as or can how what which when a i"
+    " do does was at",
     "danish": "og at det er en til på med af ikke som der den for kan hvordan hvad jeg fra ved et hvis efter",
     "dutch": "de het een en van is dat niet voor met op zijn wordt je aan ook hoe wat ik naar kan worden in",
     "finnish": "ja on ei että se kun tai ovat myös mutta kanssa jos miten mikä kuinka voi tämä joka",

@@ -169,8 +169,13 @@ def test_english_words_in_code_do_not_hide_that_the_wiki_is_in_another_language(
     assert wiki.search("the disk of this host is full").notes == []
 
 
-def test_a_foreign_name_does_not_change_the_language_of_a_question(sample):
-    assert "translate" not in " ".join(sample.search("Who supplies Le Comptoir De La Plaine?").notes)
+@pytest.mark.parametrize("query", ["Who supplies Le Comptoir De La Plaine?", "Does José do a shift?"])
+def test_a_foreign_name_does_not_change_the_language_of_a_question(sample, query):
+    assert "translate" not in " ".join(sample.search(query).notes)
+
+
+def test_english_that_shares_its_small_words_with_portuguese_is_still_english(sample):
+    assert "translate" not in " ".join(sample.search("does she do a zeppelin count").notes)
 
 
 def test_of_a_pages_properties_only_those_that_match_are_quoted(open_wiki):

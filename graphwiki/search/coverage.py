@@ -8,7 +8,7 @@ from graphwiki.search import weights
 from graphwiki.search.query import ParsedQuery
 from graphwiki.search.spotter import Spotter
 
-_PART_OF_A_NAME = re.compile(r" [A-Z][a-z]+")
+_PART_OF_A_NAME = re.compile(r" [A-Z][a-z]+\b")
 """The "Le" and "De" of a name do not make a question French."""
 
 
