@@ -38,9 +38,12 @@ def weak_note(best: float, is_filtered: bool) -> str:
     return f"{subject} not seem to cover this: the best passage has {best:.0%} of the query."
 
 
-def translation_note(text: str, languages: Sequence[str]) -> str:
+def translation_note(query: ParsedQuery, best: float, languages: Sequence[str]) -> str:
     """For a query that is not in any of the wiki's languages."""
-    own = language_of(_PART_OF_A_NAME.sub(" ", text))
+    # A pasted error message is in another language too, but a page has nearly all of it.
+    if best >= weights.NEVER_WEAK and not query.missing:
+        return ""
+    own = language_of(_PART_OF_A_NAME.sub(" ", query.text))
     # Kanji alone cannot be told from Chinese.
     if not (own and languages) or own in languages or (own == "chinese" and "japanese" in languages):
         return ""

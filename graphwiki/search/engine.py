@@ -13,7 +13,6 @@ from graphwiki.graph.graph import Graph
 from graphwiki.graph.names import NameFinder, is_distinctive, name_key, position_of
 from graphwiki.model import Term
 from graphwiki.results.search import Definition, Matches
-from graphwiki.search import weights
 from graphwiki.search.analyzer import Analyzer
 from graphwiki.search.coverage import is_weak, translation_note, weak_note
 from graphwiki.search.entries import WINDOWS_PER_PAGE
@@ -97,11 +96,9 @@ class Engine:
         first = ranked[:_HITS_THAT_SHOW_COVERAGE]
         best = max((each.coverage for each in first), default=0.0)
         weak = is_weak(query, best, [" ".join(self.corpus.pages[each.path].names) for each in first])
-        # A pasted error message is in another language too, but a page has nearly all of it.
-        is_covered = best >= weights.NEVER_WEAK and not query.missing
         notes = [
             self._missing_note(query),
-            "" if is_covered else translation_note(text, self.corpus.languages),
+            translation_note(query, best, self.corpus.languages),
             *query.notes,
             *notes,
             self.corpus.unread_note,
